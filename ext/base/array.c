@@ -1,0 +1,53 @@
+#include "base/array.h"
+
+#include <string.h>
+
+void *allocate(Task *task, size_t count, size_t item_size) {
+    void *memory = task_ok(task) ? calloc(MAX(count, 1), item_size) : NULL;
+    if (!memory)
+        task_out_of_memory(task);
+    return memory;
+}
+
+char *copy_string(Task *task, const char *text, size_t size) {
+    char *copy = allocate(task, size + 1, 1);
+    if (copy && size)
+        memcpy(copy, text, size);
+    return copy;
+}
+
+bool array_grow(Task *task, void *items_address, size_t *capacity, size_t needed,
+                size_t item_size) {
+    size_t wanted = MAX(MAX(needed, 8), *capacity + *capacity / 2);
+    void *items;
+    memcpy(&items, items_address, sizeof items);
+    items = task_ok(task) ? reallocarray(items, wanted, item_size) : NULL;
+    if (!items)
+        return task_out_of_memory(task);
+    memcpy(items_address, &items, sizeof items);
+    *capacity = wanted;
+    return true;
+}
+
+static int compare_numbers(const void *a, const void *b) {
+    uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
+    return (left > right) - (left < right);
+}
+
+void numbers_sort(uint32_t *items, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        if (items[i - 1] > items[i]) {
+            qsort(items, count, sizeof *items, compare_numbers);
+            return;
+        }
+    }
+}
+
+void numbers_sort_distinct(Numbers *numbers) {
+    numbers_sort(numbers->items, numbers->count);
+    size_t kept = 0;
+    for (size_t i = 0; i < numbers->count; i++)
+        if (kept == 0 || numbers->items[kept - 1] != numbers->items[i])
+            numbers->items[kept++] = numbers->items[i];
+    numbers->count = kept;
+}

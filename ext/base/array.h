@@ -1,0 +1,68 @@
+// Allocation and growable arrays. All memory comes from malloc: worker threads cannot use
+// SQLite's allocator, which has no lock in a single-threaded host.
+#pragma once
+
+#include "base/task.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+
+#define LENGTH_OF(array) (sizeof(array) / sizeof *(array))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+// Zeroed memory for `count` items; NULL if the task fails or has failed.
+void *allocate(Task *task, size_t count, size_t item_size) __attribute__((malloc));
+char *copy_string(Task *task, const char *text, size_t size);
+
+#define ARRAY(Item)                                                                                \
+    struct {                                                                                       \
+        Item *items;                                                                               \
+        size_t count, capacity;                                                                    \
+    }
+
+typedef ARRAY(uint32_t) Numbers;
+
+bool array_grow(Task *task, void *items_address, size_t *capacity, size_t needed, size_t item_size);
+
+static inline bool array_reserve(Task *task, void *items_address, size_t *capacity, size_t needed,
+                                 size_t item_size) {
+    return needed <= *capacity || array_grow(task, items_address, capacity, needed, item_size);
+}
+
+#define ARRAY_RESERVE(task, array, needed)                                                         \
+    array_reserve(task, &(array)->items, &(array)->capacity, needed, sizeof(*(array)->items))
+
+#define ARRAY_PUSH(task, array, ...)                                                               \
+    (ARRAY_RESERVE(task, array, (array)->count + 1)                                                \
+         ? ((array)->items[(array)->count++] = (__VA_ARGS__), true)                                \
+         : false)
+
+#define ARRAY_FREE(array)                                                                          \
+    (free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)
+
+#define ARRAY_SORT(array, compare)                                                                 \
+    ((array)->count > 1 ? qsort((array)->items, (array)->count, sizeof(*(array)->items), compare)  \
+                        : (void)0)
+
+// The index of the first of `items[from..count)` that is at least `target`. It gallops, so a near
+// answer is cheap.
+static inline size_t first_at_least(const uint32_t *items, size_t from, size_t count,
+                                    uint32_t target) {
+    size_t end = from;
+    for (size_t step = 1; end < count && items[end] < target; step *= 2) {
+        from = end + 1;
+        end = MIN(count, end + step);
+    }
+    while (from < end) {
+        size_t middle = from + (end - from) / 2;
+        if (items[middle] < target)
+            from = middle + 1;
+        else
+            end = middle;
+    }
+    return from;
+}
+
+void numbers_sort(uint32_t *items, size_t count);
+void numbers_sort_distinct(Numbers *numbers);

@@ -1,0 +1,42 @@
+// A Task is one piece of work that can fail or be interrupted. The first failure sticks, and
+// fallible functions do nothing once it has, so a run of steps needs one check at its end.
+#pragma once
+
+#include <sqlite3.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct Task {
+    int code;      // an SQLite result code
+    char *message; // NULL where the code says it all
+    void (*poll)(struct Task *task, void *context);
+    void *poll_context;
+} Task;
+
+static inline bool task_ok(const Task *task) {
+    return task->code == SQLITE_OK;
+}
+
+// These three record a failure and return false.
+bool task_fail(Task *task, int code, const char *format, ...) __attribute__((format(printf, 3, 4)));
+bool task_out_of_memory(Task *task);
+bool task_corrupt(Task *task, const char *what);
+
+// Fails with `what`, `name` and the description of an errno value.
+bool task_fail_errno(Task *task, const char *what, const char *name, int error_number);
+
+// Long loops call this, to learn that the work is no longer wanted.
+static inline bool task_poll(Task *task) {
+    if (task_ok(task) && task->poll)
+        task->poll(task, task->poll_context);
+    return task_ok(task);
+}
+
+// Polls on every few thousandth turn of a tight loop.
+static inline bool task_tick(Task *task, size_t turn) {
+    return turn % 4096 == 4095 ? task_poll(task) : task_ok(task);
+}
+
+// Moves a failure from one task to another, unless that one has its own.
+void task_adopt(Task *task, Task *from);
+void task_clear(Task *task);

@@ -1,0 +1,114 @@
+#include "text/encoding.h"
+
+#include "base/document.h"
+#include "text/utf8.h"
+
+#include <errno.h>
+#include <iconv.h>
+
+enum { OUTPUT_STEP = 1 << 20 };
+
+const Encoding UTF8_ENCODING = {"utf-8", true, 1};
+
+static bool open_converter(Task *task, const char *name, iconv_t *converter) {
+    *converter = iconv_open("UTF-8", name);
+    if ((intptr_t)*converter != -1)
+        return true;
+    if (errno != EINVAL)
+        return task_fail_errno(task, "cannot convert from", name, errno);
+    return task_fail(task, SQLITE_ERROR,
+                     "unknown encoding '%s'; the choices are those of `iconv -l`, such as utf-8, "
+                     "latin1, windows-1252, utf-16, gbk and shift_jis",
+                     name);
+}
+
+// Converts a few bytes; the result is empty if they are not whole characters.
+static Bytes convert_sample(iconv_t converter, Bytes sample, char out[static 32]) {
+    char *from = (char *)sample.data, *to = out;
+    size_t room = 32;
+    iconv(converter, NULL, NULL, NULL, NULL);
+    bool whole = iconv(converter, &from, &sample.size, &to, &room) != (size_t)-1;
+    return (Bytes){(const uint8_t *)out, whole ? 32 - room : 0};
+}
+
+bool encoding_find(Task *task, Encoding *encoding, const char *name) {
+    *encoding = UTF8_ENCODING;
+    if (strcmp(name, UTF8_ENCODING.name) == 0)
+        return true;
+    // To iconv, an empty name is the locale's encoding, and "//IGNORE" would hide bad bytes.
+    if (!*name || strchr(name, '/'))
+        return task_fail(task, SQLITE_ERROR, "encoding '%s' is not a plain name, such as latin1",
+                         name);
+    iconv_t converter;
+    if (!open_converter(task, name, &converter))
+        return false;
+    // Names have many aliases, so ask the converter what it is.
+    char out[32];
+    Bytes sample = bytes_of("\xc3\xa9\xe2\x82\xac\xf0\x9f\x98\x80");
+    encoding->name = name;
+    encoding->is_utf8 = bytes_equal(convert_sample(converter, sample, out), sample);
+    for (unsigned unit = 4; unit > 0; unit /= 2)
+        if (convert_sample(converter, (Bytes){(const uint8_t *)"\0\0\0", unit}, out).size)
+            encoding->unit = unit;
+    iconv_close(converter);
+    return true;
+}
+
+bool encoding_has_foreign_mark(const Encoding *encoding, Bytes bytes) {
+    if (!bytes_start_with(bytes, bytes_of("\xff\xfe")) &&
+        !bytes_start_with(bytes, bytes_of("\xfe\xff")))
+        return false;
+    if (encoding->unit != 2)
+        return encoding->unit == 1 || bytes.size < 4 || bytes.data[2] || bytes.data[3];
+    // Read in the wrong byte order, the mark becomes U+FFFE.
+    Task task = {0};
+    Buffer mark = {0};
+    encoding_decode(&task, encoding, bytes_slice(bytes, 0, 2), false, &mark);
+    bool is_swapped = bytes_equal(buffer_bytes(&mark), bytes_of("\xef\xbf\xbe"));
+    buffer_free(&mark);
+    task_clear(&task);
+    return is_swapped;
+}
+
+// One call of iconv; a NULL `from` flushes. Returns 0 or its errno.
+static int convert_some(Task *task, iconv_t converter, char **from, size_t *left, Buffer *out) {
+    size_t room = MIN(OUTPUT_STEP, 3 * *left + 32);
+    char *to = (char *)buffer_room(task, out, room);
+    if (!to)
+        return 0;
+    int outcome = iconv(converter, from, left, &to, &room) == (size_t)-1 ? errno : 0;
+    buffer_end_at(out, (uint8_t *)to);
+    return outcome;
+}
+
+size_t encoding_decode(Task *task, const Encoding *encoding, Bytes bytes, bool replace,
+                       Buffer *out) {
+    if (encoding->is_utf8) {
+        buffer_append(task, out, bytes);
+        return utf8_valid_size(task, bytes);
+    }
+    // A new converter each time, because a reset one may remember the last byte order.
+    iconv_t converter;
+    if (!open_converter(task, encoding->name, &converter))
+        return bytes.size;
+    size_t mark = encoding->unit == 1 ? utf8_skip_mark(bytes) : 0;
+    buffer_append(task, out, bytes_slice(bytes, 0, mark));
+    char *from = (char *)bytes_from(bytes, mark).data;
+    size_t left = bytes.size - mark, first_bad = bytes.size;
+    while (left > 0 && out->size <= MAX_DOCUMENT_BYTES && task_poll(task)) {
+        int outcome = convert_some(task, converter, &from, &left, out);
+        if (outcome == 0 || outcome == E2BIG)
+            continue;
+        first_bad = MIN(first_bad, bytes.size - left);
+        if (!replace)
+            break;
+        size_t skipped = MIN(left, encoding->unit);
+        from += skipped;
+        left -= skipped;
+        utf8_append(task, out, REPLACEMENT_CHARACTER);
+    }
+    left = 0;
+    convert_some(task, converter, NULL, &left, out);
+    iconv_close(converter);
+    return first_bad;
+}

@@ -1,0 +1,24 @@
+// Bytes in a declared encoding, to UTF-8.
+#pragma once
+
+#include "base/buffer.h"
+
+typedef struct {
+    const char *name;
+    bool is_utf8;
+    unsigned unit; // bytes in a code unit: 1, 2 or 4
+} Encoding;
+
+extern const Encoding UTF8_ENCODING;
+
+// Fails if iconv does not know the name, which must outlive the encoding.
+bool encoding_find(Task *task, Encoding *encoding, const char *name);
+
+// Whether the bytes open with a UTF-16 byte-order mark that contradicts the encoding.
+bool encoding_has_foreign_mark(const Encoding *encoding, Bytes bytes);
+
+// Appends `bytes` as UTF-8, and returns the offset of the first bad byte, or their size if none is.
+// It stops there, unless told to replace. Bad bytes in UTF-8 are left as they are, which keeps
+// offsets true: they read as U+FFFD.
+size_t encoding_decode(Task *task, const Encoding *encoding, Bytes bytes, bool replace,
+                       Buffer *out);

@@ -1,0 +1,27 @@
+// What happens to a word after it is split off: stop words go first, then stemming, then accents.
+#pragma once
+
+#include "text/fold.h"
+#include "text/rules.h"
+#include "text/tokens.h"
+#include "text/word_cache.h"
+
+typedef struct {
+    const WordRules *rules;
+    struct sb_stemmer *stemmer;
+    CodePoints scratch;
+    Buffer result;
+    WordCache results;
+    BatchWords forms;
+} WordFilter;
+
+static inline bool filter_is_needed(const WordRules *rules) {
+    return rules->folds_accents || rules->stemmer || rules->stop_words;
+}
+
+// NULL on failure.
+WordFilter *filter_open(Task *task, const WordRules *rules);
+void filter_close(WordFilter *filter);
+
+// Rewrites the batch's words and gives it their forms. Only in a query does a stop word have one.
+bool filter_apply(Task *task, WordFilter *filter, TokenBatch *batch, TextPurpose purpose);

@@ -1,0 +1,37 @@
+// The kernel finds runs of word bytes in ASCII text. Testing a byte at a time costs a mispredicted
+// branch or two for each word; a vector kernel turns 64 bytes into a bit mask, and reads the runs
+// off its edges. All kernels give the same answer as kernel_plain.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { KERNEL_BLOCK = 64, KERNEL_WINDOW = 32 * KERNEL_BLOCK, KERNEL_SCRIBBLE = 16 };
+
+// Which ASCII bytes make words, after any lower-casing.
+typedef struct {
+    bool lowers_case;
+    unsigned range_count;
+    uint8_t first[64], last[64];
+} AsciiClass;
+
+typedef struct {
+    uint8_t *folded;         // gets the text, lower-cased if the class says so
+    uint32_t *starts, *ends; // get the runs, and may be scribbled on a little past them
+    size_t count;
+    size_t scanned; // the bytes before the first that is not ASCII; a run ends there too
+} AsciiRuns;
+
+// Scans at most KERNEL_WINDOW bytes, and may write a whole block past them to `folded`.
+typedef void Kernel(const AsciiClass *class, const uint8_t *text, size_t size, AsciiRuns *runs);
+
+Kernel kernel_plain;
+#if defined(__x86_64__)
+Kernel kernel_sse2, kernel_avx2;
+#elif defined(__aarch64__)
+Kernel kernel_neon;
+#endif
+
+// The fastest that this processor can run.
+Kernel *kernel_best(void);

@@ -1,0 +1,17 @@
+// The kernel that every x86-64 processor can run.
+#include "text/kernel.h"
+
+#if defined(__x86_64__)
+#include <emmintrin.h>
+
+#define KERNEL_NAME kernel_sse2
+#define KERNEL_TARGET
+
+typedef int8_t Vector __attribute__((vector_size(16)));
+
+static inline uint64_t top_bits(Vector bytes) {
+    return (uint16_t)_mm_movemask_epi8((__m128i)bytes);
+}
+
+#include "text/kernel_vector.h"
+#endif

@@ -1,0 +1,22 @@
+// Any tokenizer registered with FTS5. They run on the connection's thread only.
+#pragma once
+
+#include "base/sqlite.h"
+#include "base/strings.h"
+#include "text/tokens.h"
+
+typedef struct Fts5Splitter Fts5Splitter;
+
+// `arguments` holds the tokenizer's name and then its arguments. NULL on failure.
+Fts5Splitter *fts5_open(Task *task, sqlite3 *db, const StringList *arguments);
+void fts5_close(Fts5Splitter *splitter);
+
+typedef struct {
+    TokenBatch *batch;
+    bool (*empty_batch)(Task *task, void *context); // called whenever it fills
+    void *context;
+} Fts5Output;
+
+// Splits the text from `at` on.
+bool fts5_split(Task *task, Fts5Splitter *splitter, Bytes text, size_t at, TextPurpose purpose,
+                Fts5Output output);

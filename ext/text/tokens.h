@@ -1,0 +1,44 @@
+// Words travel in batches of parallel arrays, so that each step is a short loop over a few
+// kilobytes and nothing is allocated for a word.
+#pragma once
+
+#include "base/buffer.h"
+#include "base/document.h"
+
+enum {
+    BATCH_FULL = 1024,     // a batch is handed on once it has this many tokens
+    BATCH_CAPACITY = 2112, // the kernel may then have just added 1024, and scribbled past them
+    BATCH_FULL_BYTES = 1 << 16,
+};
+
+// Where each token's word lies in the batch's bytes.
+typedef struct {
+    uint32_t start[BATCH_CAPACITY], size[BATCH_CAPACITY];
+} BatchWords;
+
+typedef struct {
+    size_t count;
+    uint32_t offset[BATCH_CAPACITY], length[BATCH_CAPACITY]; // each token's span in the text
+    BatchWords words;                                        // a stop word has size 0
+    const BatchWords *forms; // what a prefix is matched against: the words as written
+    Buffer bytes;
+    bool has_cut_word;
+} TokenBatch;
+
+static inline Bytes batch_word(const TokenBatch *batch, const BatchWords *words, size_t token) {
+    return (Bytes){batch->bytes.data + words->start[token], words->size[token]};
+}
+
+static inline bool batch_is_full(const TokenBatch *batch) {
+    return batch->count >= BATCH_FULL || batch->bytes.size >= BATCH_FULL_BYTES;
+}
+
+// Makes a token of the bytes appended since `word_start`, if there are any.
+void batch_add(TokenBatch *batch, size_t word_start, size_t offset, size_t length);
+
+typedef enum { TEXT_OF_DOCUMENT, TEXT_OF_QUERY, TEXT_OF_PREFIX_QUERY } TextPurpose;
+
+typedef struct {
+    bool (*take)(Task *task, void *context, const TokenBatch *batch);
+    void *context;
+} TokenSink;

@@ -1,0 +1,29 @@
+#include "text/utf8.h"
+
+enum { ASCII_STRIDE = 32, POLL_STRIDE = 1 << 20 };
+
+static bool stride_is_ascii(const uint8_t *bytes) {
+    uint64_t all =
+        load_u64(bytes) | load_u64(bytes + 8) | load_u64(bytes + 16) | load_u64(bytes + 24);
+    return (all & UINT64_C(0x8080808080808080)) == 0;
+}
+
+size_t utf8_valid_size(Task *task, Bytes text) {
+    size_t at = 0, next_poll = POLL_STRIDE;
+    while (at < text.size) {
+        if (at >= next_poll) {
+            if (!task_poll(task))
+                break;
+            next_poll += POLL_STRIDE;
+        }
+        size_t end = MIN(text.size, at + ASCII_STRIDE);
+        if (end - at == ASCII_STRIDE && stride_is_ascii(text.data + at))
+            at = end;
+        while (at < end) {
+            size_t start = at;
+            if (utf8_next(text, &at) == REPLACEMENT_CHARACTER && at - start == 1)
+                return start;
+        }
+    }
+    return text.size;
+}
