@@ -1,0 +1,104 @@
+#include "store/chunk.h"
+
+#ifndef INVINDEX_TINY_BLOCKS
+enum { CACHE_BYTES = 24 << 20 };
+#else
+enum { CACHE_BYTES = 16 << 10 };
+#endif
+
+Chunk *chunk_create(Task *task, Bytes bytes) {
+    Chunk *chunk = task_ok(task) ? malloc(sizeof *chunk + bytes.size + PADDING) : NULL;
+    if (!chunk) {
+        task_out_of_memory(task);
+        return NULL;
+    }
+    *chunk = (Chunk){.references = 1, .size = bytes.size};
+    memcpy(chunk->bytes, bytes.data, bytes.size);
+    memset(chunk->bytes + bytes.size, 0, PADDING);
+    return chunk;
+}
+
+void chunk_release(Chunk *chunk) {
+    if (chunk && --chunk->references == 0)
+        free(chunk);
+}
+
+static Chunk **bucket_of(const ChunkCache *cache, uint64_t salt, uint64_t place) {
+    uint64_t mixed = (salt ^ place) * UINT64_C(0x9e3779b97f4a7c15);
+    return &cache->buckets[(mixed >> 40) & (cache->bucket_count - 1)];
+}
+
+Chunk *cache_find(ChunkCache *cache, uint64_t salt, uint64_t place) {
+    Chunk *chunk = cache->count ? *bucket_of(cache, salt, place) : NULL;
+    while (chunk && (chunk->salt != salt || chunk->place != place))
+        chunk = chunk->next_in_bucket;
+    if (!chunk)
+        return NULL;
+    chunk->was_used = true;
+    return chunk_retain(chunk);
+}
+
+static void put_in_bucket(ChunkCache *cache, Chunk *chunk) {
+    Chunk **bucket = bucket_of(cache, chunk->salt, chunk->place);
+    chunk->next_in_bucket = *bucket;
+    *bucket = chunk;
+}
+
+static void make_youngest(ChunkCache *cache, Chunk *chunk) {
+    chunk->younger = NULL;
+    chunk->was_used = false;
+    *(cache->oldest ? &cache->youngest->younger : &cache->oldest) = chunk;
+    cache->youngest = chunk;
+}
+
+// Drops the oldest chunk, or gives it another round if it has been used since its last.
+static void age(ChunkCache *cache) {
+    Chunk *chunk = cache->oldest;
+    cache->oldest = chunk->younger;
+    if (chunk->was_used) {
+        make_youngest(cache, chunk);
+        return;
+    }
+    Chunk **link = bucket_of(cache, chunk->salt, chunk->place);
+    while (*link != chunk)
+        link = &(*link)->next_in_bucket;
+    *link = chunk->next_in_bucket;
+    cache->count--;
+    cache->bytes -= sizeof *chunk + chunk->size;
+    chunk_release(chunk);
+}
+
+static bool add_buckets(Task *task, ChunkCache *cache) {
+    size_t bucket_count = MAX(64, 4 * cache->bucket_count);
+    Chunk **buckets = allocate(task, bucket_count, sizeof(Chunk *));
+    if (!buckets)
+        return false;
+    free(cache->buckets);
+    cache->buckets = buckets;
+    cache->bucket_count = bucket_count;
+    for (Chunk *chunk = cache->oldest; chunk; chunk = chunk->younger)
+        put_in_bucket(cache, chunk);
+    return true;
+}
+
+void cache_add(Task *task, ChunkCache *cache, Chunk *chunk, uint64_t salt, uint64_t place) {
+    while (cache->oldest && cache->bytes > CACHE_BYTES)
+        age(cache);
+    if (2 * cache->count >= cache->bucket_count && !add_buckets(task, cache))
+        return;
+    chunk->salt = salt;
+    chunk->place = place;
+    put_in_bucket(cache, chunk_retain(chunk));
+    make_youngest(cache, chunk);
+    cache->count++;
+    cache->bytes += sizeof *chunk + chunk->size;
+}
+
+void cache_clear(ChunkCache *cache) {
+    for (Chunk *chunk = cache->oldest, *next; chunk; chunk = next) {
+        next = chunk->younger;
+        chunk_release(chunk);
+    }
+    free(cache->buckets);
+    *cache = (ChunkCache){0};
+}

@@ -1,0 +1,35 @@
+// Chunks in memory, and the cache that keeps the recently used ones.
+#pragma once
+
+#include "base/buffer.h"
+
+typedef struct Chunk {
+    struct Chunk *next_in_bucket, *younger;
+    uint64_t salt, place; // of its segment, and within that
+    bool was_used;
+    int references;
+    size_t size;
+    uint8_t bytes[]; // followed by PADDING
+} Chunk;
+
+// With one reference, the caller's. NULL on failure.
+Chunk *chunk_create(Task *task, Bytes bytes);
+
+static inline Chunk *chunk_retain(Chunk *chunk) {
+    chunk->references++;
+    return chunk;
+}
+
+void chunk_release(Chunk *chunk);
+
+// Segments never change and salts never repeat, so nothing in the cache can go stale.
+typedef struct {
+    Chunk **buckets;
+    size_t bucket_count, count, bytes;
+    Chunk *oldest, *youngest;
+} ChunkCache;
+
+// A new reference, or NULL.
+Chunk *cache_find(ChunkCache *cache, uint64_t salt, uint64_t place);
+void cache_add(Task *task, ChunkCache *cache, Chunk *chunk, uint64_t salt, uint64_t place);
+void cache_clear(ChunkCache *cache);

@@ -1,0 +1,167 @@
+#include "store/dictionary.h"
+
+#include "base/document.h"
+
+void dictionary_close(DictionaryCursor *cursor) {
+    stream_close(&cursor->stream);
+    buffer_free(&cursor->word);
+    buffer_free(&cursor->floor);
+    cursor->is_on_word = false;
+}
+
+static uint32_t word_count(const DictionaryCursor *cursor) {
+    return cursor->stream.segment->summary.words;
+}
+
+// Also notes where the node ends, which is where the next one starts.
+static ByteReader read_node(Task *task, DictionaryCursor *cursor, uint64_t offset) {
+    uint64_t left = stream_size(&cursor->stream) - offset;
+    Extent head = {offset, MIN(left, VARINT32_MAX)};
+    ByteReader in = stream_read(task, &cursor->stream, head);
+    Extent body = {.size = read_varint32(&in)};
+    body.offset = offset + head.size - reader_rest(&in).size;
+    cursor->next_leaf = body.offset + body.size;
+    return stream_read(task, &cursor->stream, body);
+}
+
+static void open_leaf(Task *task, DictionaryCursor *cursor, uint64_t offset) {
+    cursor->leaf = read_node(task, cursor, offset);
+    cursor->entry.postings = (Extent){read_varint(&cursor->leaf), 0};
+    cursor->entry.positions = (Extent){read_varint(&cursor->leaf), 0};
+    cursor->word.size = 0;
+}
+
+static inline void read_counts(ByteReader *in, WordEntry *entry) {
+    entry->df = read_varint32(in);
+    entry->total = entry->df + read_varint(in);
+    uint64_t document_or_size = read_varint(in);
+    entry->only_document = (uint32_t)document_or_size;
+    entry->postings.offset += entry->postings.size;
+    entry->postings.size = entry->df == 1 ? 0 : document_or_size;
+    entry->positions.offset += entry->positions.size;
+    entry->positions.size = read_varint(in);
+}
+
+// Completes an entry whose word is the first `shared` bytes of `cursor->word`, and then `rest`.
+static bool settle(Task *task, DictionaryCursor *cursor, size_t shared, Bytes rest) {
+    const WordEntry *entry = &cursor->entry;
+    uint32_t documents = cursor->stream.segment->summary.documents;
+    if (cursor->leaf.failed || shared > cursor->word.size || rest.size == 0 ||
+        shared + rest.size > MAX_WORD_BYTES + 1 || entry->df == 0 || entry->df > documents ||
+        entry->total - entry->df >= (uint64_t)entry->df * INT32_MAX ||
+        (entry->df == 1 && entry->only_document >= documents))
+        task_corrupt(task, "a dictionary entry");
+    cursor->word.size = task_ok(task) ? shared : 0;
+    cursor->is_on_word = buffer_append(task, &cursor->word, rest) && task_ok(task);
+    return cursor->is_on_word;
+}
+
+// Reads the entry that `cursor->ordinal` has moved on to.
+static bool read_entry(Task *task, DictionaryCursor *cursor) {
+    size_t shared = read_varint32(&cursor->leaf);
+    Bytes rest = read_sized(&cursor->leaf);
+    read_counts(&cursor->leaf, &cursor->entry);
+    return settle(task, cursor, shared, rest);
+}
+
+bool dictionary_next(Task *task, DictionaryCursor *cursor) {
+    cursor->floor.size = 0;
+    if (!cursor->is_on_word || ++cursor->ordinal >= word_count(cursor))
+        return cursor->is_on_word = false;
+    if (cursor->ordinal % DICTIONARY_FANOUT == 0)
+        open_leaf(task, cursor, cursor->next_leaf);
+    return read_entry(task, cursor);
+}
+
+// Compares a node's next word with the target, without spelling it out. `matched` is how many
+// bytes the word before, which was smaller, shares with the target.
+static inline int compare_next(size_t shared, Bytes rest, Bytes target, size_t *matched) {
+    if (shared != *matched)
+        return shared > *matched ? -1 : 1;
+    Bytes wanted = bytes_from(target, shared);
+    size_t same = bytes_shared_prefix(rest, wanted);
+    *matched += same;
+    if (same < rest.size && same < wanted.size)
+        return rest.data[same] - wanted.data[same];
+    return (rest.size > wanted.size) - (rest.size < wanted.size);
+}
+
+// Opens the leaf where `target` belongs or, without one, the leaf that holds `ordinal`.
+static bool descend(Task *task, DictionaryCursor *cursor, const Bytes *target, uint32_t ordinal) {
+    uint64_t offset = cursor->stream.segment->summary.dictionary_root, first = 0, span = 1;
+    while (span * DICTIONARY_FANOUT < word_count(cursor))
+        span *= DICTIONARY_FANOUT;
+    for (; span > 1 && task_ok(task); span /= DICTIONARY_FANOUT) { // words under each child
+        ByteReader node = read_node(task, cursor, offset);
+        size_t matched = 0, children = 0;
+        do {
+            size_t shared = read_varint32(&node);
+            Bytes rest = read_sized(&node);
+            bool is_past = target ? compare_next(shared, rest, *target, &matched) > 0
+                                  : first + children * span > ordinal;
+            if (is_past && children > 0)
+                break;
+            offset = read_varint(&node);
+            children++;
+            if (is_past)
+                break;
+        } while (reader_has_more(&node));
+        first += (children - 1) * span;
+        if (node.failed || first >= word_count(cursor))
+            task_corrupt(task, "a dictionary node");
+    }
+    cursor->ordinal = (uint32_t)first;
+    cursor->is_on_word = false;
+    cursor->floor.size = 0;
+    if (task_ok(task))
+        open_leaf(task, cursor, offset);
+    return task_ok(task);
+}
+
+static bool seek_from_root(Task *task, DictionaryCursor *cursor, Bytes target) {
+    if (word_count(cursor) == 0 || !descend(task, cursor, &target, 0))
+        return false;
+    uint32_t end = (uint32_t)MIN(word_count(cursor), (uint64_t)cursor->ordinal + DICTIONARY_FANOUT);
+    for (size_t matched = 0; cursor->ordinal < end; cursor->ordinal++) {
+        size_t shared = read_varint32(&cursor->leaf);
+        Bytes rest = read_sized(&cursor->leaf);
+        read_counts(&cursor->leaf, &cursor->entry);
+        if (compare_next(shared, rest, target, &matched) >= 0 || cursor->leaf.failed)
+            return buffer_set(task, &cursor->word,
+                              bytes_slice(target, 0, MIN(shared, target.size))) &&
+                   settle(task, cursor, shared, rest);
+    }
+    if (end == word_count(cursor))
+        return false;
+    open_leaf(task, cursor, cursor->next_leaf);
+    return read_entry(task, cursor);
+}
+
+// Whether the cursor is on the right word already, or one step brings it there.
+static bool seek_nearby(Task *task, DictionaryCursor *cursor, Bytes target) {
+    if (!cursor->is_on_word)
+        return false;
+    int order = bytes_compare(dictionary_word(cursor), target);
+    if (order >= 0)
+        return order == 0 ||
+               (cursor->floor.size > 0 && bytes_compare(buffer_bytes(&cursor->floor), target) <= 0);
+    return (cursor->ordinal + 1) % DICTIONARY_FANOUT != 0 && dictionary_next(task, cursor) &&
+           bytes_compare(dictionary_word(cursor), target) >= 0;
+}
+
+bool dictionary_seek(Task *task, DictionaryCursor *cursor, Bytes target) {
+    return (seek_nearby(task, cursor, target) || seek_from_root(task, cursor, target)) &&
+           buffer_set(task, &cursor->floor, target);
+}
+
+bool dictionary_seek_ordinal(Task *task, DictionaryCursor *cursor, uint32_t ordinal) {
+    if (ordinal >= word_count(cursor))
+        return task_corrupt(task, "a list of words");
+    bool is_ahead_in_leaf = cursor->is_on_word && ordinal >= cursor->ordinal &&
+                            ordinal / DICTIONARY_FANOUT == cursor->ordinal / DICTIONARY_FANOUT;
+    if (!is_ahead_in_leaf && descend(task, cursor, NULL, ordinal))
+        read_entry(task, cursor);
+    while (cursor->is_on_word && cursor->ordinal < ordinal)
+        dictionary_next(task, cursor);
+    return cursor->is_on_word;
+}

@@ -1,0 +1,173 @@
+#include "store/documents.h"
+
+#include "base/key.h"
+
+// A place is two offsets of five bytes: where the key ends, and where the record does.
+enum { OFFSET_SIZE = 5, PLACE_SIZE = 2 * OFFSET_SIZE, NOTE_SHIFT = 3 };
+
+Totals document_totals(const Document *document) {
+    bool is_indexed = document->status == STATUS_INDEXED;
+    uint64_t occurrences = document->spans.size ? document->total : 0;
+    return (Totals){.files = is_indexed,
+                    .skipped = !is_indexed,
+                    .tokens = document->total,
+                    .rows = document->rows,
+                    .weight = 40 + document->key.size + 6 * (uint64_t)document->distinct_words +
+                              2 * occurrences};
+}
+
+static void write_word_list(Task *task, StreamWriter *stream, Document *document,
+                            const uint32_t *words) {
+    enum { STEP = 1024 };
+    document->word_list.offset = stream_written(stream);
+    for (uint32_t done = 0, next = 0; done < document->distinct_words;) {
+        uint32_t end = MIN(document->distinct_words, done + STEP);
+        uint8_t *out = buffer_room(task, &stream->pending, (size_t)(end - done) * VARINT32_MAX);
+        if (!out)
+            return;
+        for (; done < end; next = words[done++] + 1)
+            out = varint_put(out, words[done] - next);
+        buffer_end_at(&stream->pending, out);
+        stream_send(task, stream);
+    }
+    document->word_list.size = stream_written(stream) - document->word_list.offset;
+}
+
+static void write_record(Task *task, StreamWriter *stream, const Document *document) {
+    uint64_t numbers[] = {document->status | document->notes << NOTE_SHIFT,
+                          document->distinct_words,
+                          document->position_count,
+                          document->bytes,
+                          document->rows,
+                          document->spans.offset,
+                          document->spans.size,
+                          document->word_list.offset,
+                          document->word_list.size};
+    buffer_append_u64(task, &stream->pending, document->hash);
+    for (size_t i = 0; i < LENGTH_OF(numbers); i++)
+        buffer_append_varint(task, &stream->pending, numbers[i]);
+    stream_write(task, stream, document->values);
+    stream_send(task, stream);
+}
+
+static void write_low_bytes(Task *task, StreamWriter *stream, uint64_t number, size_t size) {
+    if (buffer_append_u64(task, &stream->pending, number))
+        stream->pending.size -= sizeof number - size;
+    stream_send(task, stream);
+}
+
+bool document_write(Task *task, StreamWriter *streams, Document *document, const uint32_t *words) {
+    StreamWriter *places = &streams[STREAM_PLACES], *stamps = &streams[STREAM_STAMPS];
+    uint64_t number = stream_written(&streams[STREAM_TOTALS]) / sizeof document->total;
+    for (int i = 0; number == 0 && i < 2; i++)
+        write_low_bytes(task, places, 0, OFFSET_SIZE);
+    write_word_list(task, &streams[STREAM_WORD_LISTS], document, words);
+    write_low_bytes(task, &streams[STREAM_TOTALS], document->total, sizeof document->total);
+    stream_write(task, &streams[STREAM_KEYS], document->key);
+    write_record(task, &streams[STREAM_RECORDS], document);
+    write_low_bytes(task, places, stream_written(&streams[STREAM_KEYS]), OFFSET_SIZE);
+    write_low_bytes(task, places, stream_written(&streams[STREAM_RECORDS]), OFFSET_SIZE);
+    // Stamps stop at the first document without one, so a table's segments have none.
+    if (document->stamp && stream_written(stamps) == number * sizeof document->stamp)
+        write_low_bytes(task, stamps, document->stamp, sizeof document->stamp);
+    return task_ok(task);
+}
+
+DocumentReader document_reader(const Segment *segment) {
+    return (DocumentReader){
+        stream_reader(segment, STREAM_TOTALS), stream_reader(segment, STREAM_PLACES),
+        stream_reader(segment, STREAM_KEYS),   stream_reader(segment, STREAM_RECORDS),
+        stream_reader(segment, STREAM_STAMPS), stream_reader(segment, STREAM_WORD_LISTS),
+    };
+}
+
+void document_reader_close(DocumentReader *reader) {
+    stream_close(&reader->totals);
+    stream_close(&reader->places);
+    stream_close(&reader->keys);
+    stream_close(&reader->records);
+    stream_close(&reader->stamps);
+    stream_close(&reader->word_lists);
+}
+
+static ByteReader read_placed(Task *task, DocumentReader *reader, StreamReader *stream,
+                              uint32_t document) {
+    const uint8_t *place =
+        stream_peek(task, &reader->places, (uint64_t)document * PLACE_SIZE, (size_t)2 * PLACE_SIZE);
+    if (!place)
+        return (ByteReader){.failed = true};
+    place += stream->stream == STREAM_KEYS ? 0 : OFFSET_SIZE;
+    uint64_t mask = (UINT64_C(1) << 8 * OFFSET_SIZE) - 1, start = load_u64(place) & mask;
+    return stream_read(task, stream,
+                       (Extent){start, (load_u64(place + PLACE_SIZE) & mask) - start});
+}
+
+Bytes document_key(Task *task, DocumentReader *reader, uint32_t document) {
+    static const uint8_t null_key[] = {KEY_NULL};
+    ByteReader in = read_placed(task, reader, &reader->keys, document);
+    if (key_is_valid(reader_rest(&in)))
+        return reader_rest(&in);
+    task_corrupt(task, "a file's name");
+    return (Bytes){null_key, sizeof null_key};
+}
+
+static Extent read_extent(ByteReader *in) {
+    uint64_t offset = read_varint(in);
+    return (Extent){offset, read_varint(in)};
+}
+
+Document document_read(Task *task, DocumentReader *reader, uint32_t document) {
+    Document found = {.key = document_key(task, reader, document),
+                      .total = document_total(task, reader, document)};
+    ByteReader in = read_placed(task, reader, &reader->records, document);
+    found.hash = read_u64(&in);
+    uint32_t flags = read_varint32(&in);
+    found.status = flags % (1 << NOTE_SHIFT);
+    found.notes = flags >> NOTE_SHIFT;
+    found.distinct_words = read_varint32(&in);
+    found.position_count = read_varint32(&in);
+    found.bytes = read_varint(&in);
+    found.rows = read_varint(&in);
+    found.spans = read_extent(&in);
+    found.word_list = read_extent(&in);
+    found.values = reader_rest(&in);
+    if (in.failed || found.status >= STATUS_COUNT || found.notes > (NOTE_REPLACED | NOTE_CUT) ||
+        found.distinct_words > found.word_list.size ||
+        (found.spans.size && found.position_count / 2 > found.spans.size))
+        task_corrupt(task, "a file's record");
+    return task_ok(task) ? found : (Document){.key = found.key};
+}
+
+uint64_t document_stamp(Task *task, DocumentReader *reader, uint32_t document) {
+    uint64_t offset = (uint64_t)document * sizeof(uint64_t);
+    if (offset >= stream_size(&reader->stamps))
+        return 0;
+    const uint8_t *stamp = stream_peek(task, &reader->stamps, offset, sizeof(uint64_t));
+    return stamp ? load_u64(stamp) : 0;
+}
+
+bool document_words(Task *task, DocumentReader *reader, const Document *document, Numbers *words) {
+    ByteReader in = stream_read(task, &reader->word_lists, document->word_list);
+    if (in.failed || !ARRAY_RESERVE(task, words, words->count + document->distinct_words))
+        return false;
+    uint64_t next = 0;
+    for (uint32_t i = 0; i < document->distinct_words; i++) {
+        next += read_varint32(&in);
+        words->items[words->count++] = (uint32_t)next++;
+    }
+    if (in.failed || reader_has_more(&in) || next > reader->keys.segment->summary.words)
+        task_corrupt(task, "a file's list of words");
+    return task_ok(task);
+}
+
+uint32_t document_seek(Task *task, DocumentReader *reader, Bytes key) {
+    uint32_t from = 0, end = reader->keys.segment->summary.documents;
+    while (from < end && task_ok(task)) {
+        uint32_t middle = from + (end - from) / 2;
+        if (key_compare(document_key(task, reader, middle), key) < 0)
+            from = middle + 1;
+        else
+            end = middle;
+    }
+    return end;
+}

@@ -1,0 +1,53 @@
+// What a segment knows about each document. file_total and the key have streams of their own,
+// because ranking and ordering read them for many documents and nothing else.
+#pragma once
+
+#include "base/document.h"
+#include "store/stream_reader.h"
+#include "store/stream_writer.h"
+
+typedef struct {
+    Bytes key;
+    DocumentStatus status;
+    unsigned notes;
+    uint32_t total, distinct_words;
+    uint32_t position_count; // stop words and joins included
+    uint64_t bytes;
+    uint64_t rows; // of a source table
+    uint64_t hash; // of the content
+    uint64_t stamp;
+    Extent spans, word_list;
+    // For each value of a table's document, its column and how many words it has, as varints.
+    // Empty for a document that is one value of the first column.
+    Bytes values;
+} Document;
+
+Totals document_totals(const Document *document);
+
+// Appends to the streams, which are indexed by Stream. `words` are the ordinals of the document's
+// distinct words, ascending. Fills in `document->word_list`.
+bool document_write(Task *task, StreamWriter *streams, Document *document, const uint32_t *words);
+
+typedef struct {
+    StreamReader totals, places, keys, records, stamps, word_lists;
+} DocumentReader;
+
+DocumentReader document_reader(const Segment *segment);
+void document_reader_close(DocumentReader *reader);
+
+// On failure these give zeros, and a NULL key. Bytes are valid until the reader's next use.
+static inline uint32_t document_total(Task *task, DocumentReader *reader, uint32_t document) {
+    const uint8_t *total = stream_peek(task, &reader->totals, (uint64_t)document * 4, 4);
+    return total ? load_u32(total) : 0;
+}
+
+Bytes document_key(Task *task, DocumentReader *reader, uint32_t document);
+// All but the stamp.
+Document document_read(Task *task, DocumentReader *reader, uint32_t document);
+// 0 if the segment keeps none.
+uint64_t document_stamp(Task *task, DocumentReader *reader, uint32_t document);
+// Appends the ordinals of its words.
+bool document_words(Task *task, DocumentReader *reader, const Document *document, Numbers *words);
+
+// The first document whose key is at least `key`, deleted or not; else the number of documents.
+uint32_t document_seek(Task *task, DocumentReader *reader, Bytes key);

@@ -1,0 +1,80 @@
+#include "store/file_scan.h"
+
+#include "base/key.h"
+
+bool file_scan_open(Task *task, FileScan *scan, const Member *members, size_t count) {
+    *scan = (FileScan){.lanes = allocate(task, count, sizeof *scan->lanes),
+                       .heap.items = allocate(task, count, sizeof(void *))};
+    if (!scan->lanes || !scan->heap.items)
+        return false;
+    scan->lane_count = count;
+    for (uint32_t i = 0; i < count; i++)
+        scan->lanes[i] = (FileLane){.member = &members[i],
+                                    .reader = document_reader(members[i].segment),
+                                    .address.member = i};
+    return true;
+}
+
+void file_scan_close(FileScan *scan) {
+    for (size_t i = 0; i < scan->lane_count; i++)
+        document_reader_close(&scan->lanes[i].reader);
+    free(scan->lanes);
+    free(scan->heap.items);
+    *scan = (FileScan){0};
+}
+
+static bool lane_precedes(const void *first, const void *second) {
+    return key_compare(((const FileLane *)first)->key, ((const FileLane *)second)->key) < 0;
+}
+
+// Moves to the first live document from `document` on.
+static bool lane_move(Task *task, FileLane *lane, uint32_t document) {
+    while (member_has_deleted(lane->member, document, &lane->deleted_hint))
+        document++;
+    if (document >= lane->member->segment->summary.documents)
+        return false;
+    lane->address.document = document;
+    lane->key = document_key(task, &lane->reader, document);
+    return task_ok(task);
+}
+
+static FileLane *top(const Task *task, const FileScan *scan) {
+    return scan->heap.count > 0 && task_ok(task) ? scan->heap.items[0] : NULL;
+}
+
+FileLane *file_scan_seek(Task *task, FileScan *scan, Bytes least_key) {
+    scan->heap.count = 0;
+    for (size_t i = 0; i < scan->lane_count; i++) {
+        FileLane *lane = &scan->lanes[i];
+        lane->deleted_hint = 0;
+        if (lane_move(task, lane,
+                      least_key.size ? document_seek(task, &lane->reader, least_key) : 0))
+            heap_push(&scan->heap, lane, lane_precedes);
+    }
+    return top(task, scan);
+}
+
+FileLane *file_scan_first(Task *task, FileScan *scan) {
+    return file_scan_seek(task, scan, (Bytes){0});
+}
+
+FileLane *file_scan_next(Task *task, FileScan *scan) {
+    FileLane *lane = top(task, scan);
+    if (lane)
+        heap_update_top(&scan->heap, lane_move(task, lane, lane->address.document + 1),
+                        lane_precedes);
+    return top(task, scan);
+}
+
+FileLane *file_scan_find(Task *task, FileScan *scan, Bytes key) {
+    scan->heap.count = 0;
+    for (size_t i = 0; i < scan->lane_count; i++) {
+        FileLane *lane = &scan->lanes[i];
+        uint32_t document = document_seek(task, &lane->reader, key);
+        lane->deleted_hint = 0;
+        if (!member_has_deleted(lane->member, document, &lane->deleted_hint) &&
+            lane_move(task, lane, document) && key_compare(lane->key, key) == 0)
+            return lane;
+    }
+    return NULL;
+}

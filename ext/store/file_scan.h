@@ -1,0 +1,41 @@
+// The live documents of several segments, in key order.
+#pragma once
+
+#include "base/heap.h"
+#include "store/documents.h"
+#include "store/snapshot.h"
+
+// Where a document lies in a snapshot.
+typedef struct {
+    uint32_t member, document;
+} Address;
+
+typedef struct {
+    const Member *member;
+    DocumentReader reader;
+    Address address;
+    Bytes key;
+    size_t deleted_hint;
+} FileLane;
+
+typedef struct {
+    FileLane *lanes; // one for each member
+    size_t lane_count;
+    Heap heap;
+} FileScan;
+
+bool file_scan_open(Task *task, FileScan *scan, const Member *members, size_t count);
+void file_scan_close(FileScan *scan);
+
+// Each gives the lane that is on the document, or NULL if there is none.
+FileLane *file_scan_first(Task *task, FileScan *scan);
+FileLane *file_scan_seek(Task *task, FileScan *scan, Bytes least_key);
+FileLane *file_scan_next(Task *task, FileScan *scan);
+// Ends any scan that is under way.
+FileLane *file_scan_find(Task *task, FileScan *scan, Bytes key);
+
+static inline Document file_lane_read(Task *task, FileLane *lane) {
+    Document document = document_read(task, &lane->reader, lane->address.document);
+    lane->key = document.key;
+    return document;
+}

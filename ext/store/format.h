@@ -1,0 +1,63 @@
+// The stored format's constants. docs/architecture.md shows the format in worked bytes.
+#pragma once
+
+#include "base/bytes.h"
+
+enum { FORMAT_VERSION = 1 };
+
+#ifndef INVINDEX_TINY_BLOCKS
+enum {
+    POSTINGS_BLOCK = 128,   // documents
+    SPANS_BLOCK = 128,      // positions
+    DICTIONARY_FANOUT = 32, // words in a leaf, and children of a node
+    SMALL_CHUNK = 4040,     // as a row, fills one 4 KiB page
+    LARGE_CHUNK = 16864,    // as a row, fills four overflow pages and an eighth of a leaf
+};
+#else
+// For tests: a few lines of text reach every skip, spill and merge.
+enum {
+    POSTINGS_BLOCK = 4,
+    SPANS_BLOCK = 4,
+    DICTIONARY_FANOUT = 3,
+    SMALL_CHUNK = 48,
+    LARGE_CHUNK = 64,
+};
+#endif
+
+// A segment is these byte streams, each stored in chunks of a fixed size.
+typedef enum {
+    STREAM_DICTIONARY, // words, their counts, and where their postings lie
+    STREAM_POSTINGS,   // for each word: documents and counts
+    STREAM_TOTALS,     // for each document: file_total, in 4 bytes
+    STREAM_PLACES,     // for each document: where its key and its record end
+    STREAM_KEYS,
+    STREAM_RECORDS,
+    STREAM_STAMPS,     // for each file: a hash of its size and times; the one stream that changes
+    STREAM_POSITIONS,  // for each word and document: positions
+    STREAM_SPANS,      // for each document: the byte span of each position
+    STREAM_WORD_LISTS, // for each document: its words
+    STREAM_COUNT
+} Stream;
+
+// A lookup touches a few bytes of each early stream; the late ones are bulky and read in runs.
+static inline size_t chunk_size(Stream stream) {
+    return stream < STREAM_POSITIONS ? SMALL_CHUNK : LARGE_CHUNK;
+}
+
+// A chunk's place in its segment, which is the low half of its rowid.
+enum { CHUNK_NUMBER_BITS = 28 };
+
+static inline uint32_t chunk_place(Stream stream, uint64_t number) {
+    return (uint32_t)stream << CHUNK_NUMBER_BITS | (uint32_t)number;
+}
+
+static inline uint64_t max_stream_size(Stream stream) {
+    return (uint64_t)chunk_size(stream) << CHUNK_NUMBER_BITS;
+}
+
+// Documents are numbered from 0 in each segment, in key order.
+enum { MAX_SEGMENT_DOCUMENTS = 1 << 29, NO_MORE_DOCUMENTS = INT32_MAX };
+
+typedef struct {
+    uint64_t offset, size;
+} Extent;

@@ -1,0 +1,189 @@
+#include "store/revision.h"
+
+bool revision_begin(Task *task, Revision *revision, Store *store, const Snapshot *base) {
+    *revision = (Revision){.store = store, .next = snapshot_copy(task, base)};
+    if (store)
+        store_list_segments(task, store, &revision->segments_in_store);
+    return task_ok(task);
+}
+
+void revision_close(Revision *revision) {
+    for (size_t i = 0; i < revision->unfinished.count; i++)
+        segment_release(revision->unfinished.items[i]);
+    snapshot_release(revision->next);
+    ARRAY_FREE(&revision->unfinished);
+    ARRAY_FREE(&revision->segments_in_store);
+    ARRAY_FREE(&revision->doomed);
+    ARRAY_FREE(&revision->restamps);
+}
+
+static bool has_stored_segment(const Snapshot *snapshot, uint32_t number) {
+    for (size_t i = 0; i < snapshot->members.count; i++)
+        if (snapshot->members.items[i].segment->number == number)
+            return true;
+    return false;
+}
+
+// The lowest free number, so that numbers never run out. The salt tells its holders apart.
+static uint32_t claim_number(Task *task, Revision *revision) {
+    Numbers *taken = &revision->segments_in_store;
+    uint32_t number = 1;
+    for (size_t at = 0;; number++) {
+        at = first_at_least(taken->items, at, taken->count, number);
+        if ((at == taken->count || taken->items[at] != number) &&
+            !has_stored_segment(revision->next, number))
+            break;
+    }
+    ARRAY_PUSH(task, taken, number);
+    numbers_sort_distinct(taken);
+    return number;
+}
+
+// Where the segment is listed while its chunks arrive; NULL on failure.
+static Segment **find_unfinished(Task *task, Revision *revision, uint64_t salt) {
+    for (size_t i = 0; i < revision->unfinished.count; i++)
+        if (revision->unfinished.items[i]->summary.salt == salt)
+            return &revision->unfinished.items[i];
+    uint32_t number = revision->store ? claim_number(task, revision) : 0;
+    Segment *segment = segment_create(task, revision->store, number, salt);
+    if (segment && ARRAY_PUSH(task, &revision->unfinished, segment))
+        return &revision->unfinished.items[revision->unfinished.count - 1];
+    segment_release(segment);
+    return NULL;
+}
+
+static bool take_chunk(Task *task, void *context, ChunkLabel label, Bytes bytes) {
+    Revision *revision = context;
+    Segment **listed = find_unfinished(task, revision, label.salt);
+    if (!listed)
+        return false;
+    Segment *segment = *listed;
+    if (label.stream == STREAM_COUNT) {
+        ByteReader in = reader_of(bytes);
+        segment->summary = summary_read(&in);
+        Member member = {.segment = segment, .live = segment->summary.totals, .is_new = true};
+        if (ARRAY_PUSH(task, &revision->next->members, member))
+            *listed = revision->unfinished.items[--revision->unfinished.count];
+    } else if (revision->store) {
+        store_write_chunk(task, revision->store, segment->number,
+                          chunk_place(label.stream, label.number), label.checksum, bytes);
+    } else {
+        Chunk *chunk = chunk_create(task, bytes);
+        if (chunk && !ARRAY_PUSH(task, &segment->held[label.stream], chunk))
+            chunk_release(chunk);
+    }
+    return task_ok(task);
+}
+
+ChunkSink revision_sink(Revision *revision) {
+    return (ChunkSink){take_chunk, revision};
+}
+
+bool revision_delete(Task *task, Revision *revision, Address address, Totals its_totals) {
+    totals_subtract(&revision->next->members.items[address.member].live, its_totals);
+    return ARRAY_PUSH(task, &revision->doomed, address);
+}
+
+bool revision_restamp(Task *task, Revision *revision, Address address, uint64_t stamp) {
+    return ARRAY_PUSH(task, &revision->restamps, (Restamp){address, stamp});
+}
+
+// Also orders Restamps, which begin with an Address.
+static int compare_addresses(const void *a, const void *b) {
+    const Address *left = a, *right = b;
+    if (left->member != right->member)
+        return left->member < right->member ? -1 : 1;
+    return (left->document > right->document) - (left->document < right->document);
+}
+
+static void apply_deletions(Task *task, Revision *revision) {
+    const Address *doomed = revision->doomed.items;
+    Numbers documents = {0};
+    ARRAY_SORT(&revision->doomed, compare_addresses);
+    for (size_t i = 0; i < revision->doomed.count && task_ok(task); i++) {
+        ARRAY_PUSH(task, &documents, doomed[i].document);
+        if (i + 1 == revision->doomed.count || doomed[i + 1].member != doomed[i].member) {
+            member_delete(task, &revision->next->members.items[doomed[i].member], &documents);
+            documents.count = 0;
+        }
+    }
+    revision->doomed.count = 0;
+    ARRAY_FREE(&documents);
+}
+
+// Rewrites the chunk that holds the first of the stamps. Returns how many of them it holds.
+static size_t restamp_chunk(Task *task, Revision *revision, const Restamp *restamps, size_t count) {
+    enum { STAMPS_IN_CHUNK = SMALL_CHUNK / sizeof(uint64_t) };
+    Address first = restamps->address;
+    const Segment *segment = revision->next->members.items[first.member].segment;
+    uint32_t number = first.document / STAMPS_IN_CHUNK, place = chunk_place(STREAM_STAMPS, number);
+    if (first.document >= segment->summary.stream_size[STREAM_STAMPS] / sizeof(uint64_t))
+        return 1;
+    // Patching the cached chunk is safe: a stamp stays true even if this write is rolled back.
+    Chunk *chunk = segment_chunk(task, segment, STREAM_STAMPS, number);
+    if (!chunk)
+        return 1;
+    size_t done = 0;
+    for (; done < count && restamps[done].address.member == first.member; done++) {
+        size_t at = (restamps[done].address.document - number * STAMPS_IN_CHUNK) * sizeof(uint64_t);
+        if (at + sizeof(uint64_t) > chunk->size)
+            break;
+        store_u64(chunk->bytes + at, restamps[done].stamp);
+    }
+    Bytes bytes = {chunk->bytes, chunk->size};
+    store_write_chunk(task, revision->store, segment->number, place,
+                      store_checksum(segment->summary.salt, place, bytes), bytes);
+    chunk_release(chunk);
+    return done;
+}
+
+void revision_drop_member(Revision *revision, size_t member) {
+    Member *members = revision->next->members.items;
+    member_release(&members[member]);
+    members[member] = members[--revision->next->members.count];
+}
+
+bool revision_settle(Task *task, Revision *revision) {
+    ARRAY_SORT(&revision->restamps, compare_addresses);
+    for (size_t done = 0; done < revision->restamps.count && task_ok(task);)
+        done += restamp_chunk(task, revision, revision->restamps.items + done,
+                              revision->restamps.count - done);
+    revision->restamps.count = 0;
+    apply_deletions(task, revision);
+    for (size_t i = task_ok(task) ? revision->next->members.count : 0; i-- > 0;) {
+        Totals live = revision->next->members.items[i].live;
+        if (live.files + live.skipped == 0)
+            revision_drop_member(revision, i);
+    }
+    return task_ok(task);
+}
+
+static bool is_pinned(const Store *store, uint32_t number) {
+    for (const Pin *pin = store->pins; pin; pin = pin->next)
+        if (has_stored_segment(pin->snapshot, number))
+            return true;
+    return false;
+}
+
+bool revision_sweep(Task *task, Revision *revision) {
+    Numbers *numbers = &revision->segments_in_store;
+    size_t kept = 0;
+    revision->next->has_garbage = false;
+    for (size_t i = 0; i < numbers->count; i++) {
+        uint32_t number = numbers->items[i];
+        bool is_listed = has_stored_segment(revision->next, number);
+        if (is_listed || is_pinned(revision->store, number)) {
+            revision->next->has_garbage |= !is_listed;
+            numbers->items[kept++] = number;
+        } else {
+            store_delete_segment(task, revision->store, number);
+        }
+    }
+    numbers->count = kept;
+    return task_ok(task);
+}
+
+bool revision_commit(Task *task, Revision *revision) {
+    return task_ok(task) && revision_sweep(task, revision) &&
+           snapshot_save(task, revision->store, revision->next);
+}

@@ -1,0 +1,49 @@
+#include "store/segment_writer.h"
+
+void segment_writer_open(SegmentWriter *writer, ChunkSink sink, uint64_t salt) {
+    *writer = (SegmentWriter){.summary.salt = salt};
+    for (Stream stream = 0; stream < STREAM_COUNT; stream++)
+        writer->streams[stream] = (StreamWriter){.sink = sink, .next = {salt, 0, stream, 0}};
+    writer->dictionary.stream = &writer->streams[STREAM_DICTIONARY];
+    writer->postings.postings = &writer->streams[STREAM_POSTINGS];
+    writer->postings.positions = &writer->streams[STREAM_POSITIONS];
+}
+
+void segment_writer_close(SegmentWriter *writer) {
+    for (Stream stream = 0; stream < STREAM_COUNT; stream++)
+        buffer_free(&writer->streams[stream].pending);
+    dictionary_writer_free(&writer->dictionary);
+    ARRAY_FREE(&writer->postings.skips);
+}
+
+bool segment_writer_end_word(Task *task, SegmentWriter *writer, Bytes word) {
+    if (writer->postings.entry.df > 0 && postings_end(task, &writer->postings))
+        dictionary_add(task, &writer->dictionary, word, &writer->postings.entry);
+    return task_ok(task);
+}
+
+bool segment_writer_add_document(Task *task, SegmentWriter *writer, Document *document,
+                                 const uint32_t *words) {
+    if (writer->summary.documents++ == MAX_SEGMENT_DOCUMENTS)
+        return task_fail(task, SQLITE_TOOBIG, "a segment would have more than 2^29 documents");
+    totals_add(&writer->summary.totals, document_totals(document));
+    return document_write(task, writer->streams, document, words);
+}
+
+bool segment_writer_finish(Task *task, SegmentWriter *writer) {
+    SegmentSummary *summary = &writer->summary;
+    summary->words = writer->dictionary.words;
+    summary->dictionary_root = dictionary_finish(task, &writer->dictionary);
+    for (Stream stream = 0; stream < STREAM_COUNT; stream++) {
+        summary->stream_size[stream] = stream_written(&writer->streams[stream]);
+        stream_send_chunks(task, &writer->streams[stream], true);
+    }
+    Buffer encoded = {0};
+    summary_write(task, &encoded, summary);
+    ChunkSink sink = writer->streams[0].sink;
+    if (task_ok(task))
+        sink.take(task, sink.context, (ChunkLabel){.salt = summary->salt, .stream = STREAM_COUNT},
+                  buffer_bytes(&encoded));
+    buffer_free(&encoded);
+    return task_ok(task);
+}

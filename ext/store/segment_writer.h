@@ -1,0 +1,23 @@
+// Writes one segment: spans at any time, the words in order, and then the documents in order.
+#pragma once
+
+#include "store/documents.h"
+#include "store/postings.h"
+
+typedef struct {
+    StreamWriter streams[STREAM_COUNT];
+    DictionaryWriter dictionary;
+    PostingsWriter postings;
+    SegmentSummary summary;
+} SegmentWriter;
+
+// The writer must not move once it is open.
+void segment_writer_open(SegmentWriter *writer, ChunkSink sink, uint64_t salt);
+void segment_writer_close(SegmentWriter *writer);
+
+// Follows postings_begin and postings_add. A word with no postings is left out.
+bool segment_writer_end_word(Task *task, SegmentWriter *writer, Bytes word);
+bool segment_writer_add_document(Task *task, SegmentWriter *writer, Document *document,
+                                 const uint32_t *words);
+// There must be at least one document.
+bool segment_writer_finish(Task *task, SegmentWriter *writer);

@@ -1,0 +1,175 @@
+#include "store/snapshot.h"
+
+#include "base/hash.h"
+
+static Deletions *deletions_create(Task *task, size_t count) {
+    Deletions *deletions = allocate(task, 1, sizeof *deletions + count * sizeof(uint32_t));
+    if (deletions)
+        *deletions = (Deletions){.references = 1, .count = count};
+    return deletions;
+}
+
+static void deletions_release(Deletions *deletions) {
+    if (deletions && --deletions->references == 0)
+        free(deletions);
+}
+
+bool member_delete(Task *task, Member *member, const Numbers *documents) {
+    const uint32_t *old = member->deleted ? member->deleted->documents : NULL;
+    size_t old_count = old ? member->deleted->count : 0, copied = 0;
+    Deletions *all = deletions_create(task, old_count + documents->count);
+    if (!all)
+        return false;
+    for (size_t i = 0; i <= documents->count; i++) {
+        uint32_t document = i < documents->count ? documents->items[i] : NO_MORE_DOCUMENTS;
+        size_t end = first_at_least(old, copied, old_count, document);
+        if (old)
+            memcpy(all->documents + copied + i, old + copied, (end - copied) * sizeof *old);
+        copied = end;
+        if (i < documents->count)
+            all->documents[copied + i] = document;
+    }
+    deletions_release(member->deleted);
+    member->deleted = all;
+    return true;
+}
+
+void member_release(Member *member) {
+    segment_release(member->segment);
+    deletions_release(member->deleted);
+}
+
+Snapshot *snapshot_copy(Task *task, const Snapshot *original) {
+    Snapshot *copy = allocate(task, 1, sizeof *copy);
+    if (!copy)
+        return NULL;
+    copy->references = 1;
+    if (!original)
+        return copy;
+    copy->options_hash = original->options_hash;
+    copy->manifest_hash = original->manifest_hash;
+    copy->has_garbage = original->has_garbage;
+    if (!ARRAY_RESERVE(task, &copy->members, original->members.count)) {
+        free(copy);
+        return NULL;
+    }
+    for (size_t i = 0; i < original->members.count; i++) {
+        Member member = original->members.items[i];
+        member.is_new = false;
+        member.segment->references++;
+        if (member.deleted)
+            member.deleted->references++;
+        copy->members.items[copy->members.count++] = member;
+    }
+    return copy;
+}
+
+void snapshot_release(Snapshot *snapshot) {
+    if (!snapshot || --snapshot->references > 0)
+        return;
+    for (size_t i = 0; i < snapshot->members.count; i++)
+        member_release(&snapshot->members.items[i]);
+    ARRAY_FREE(&snapshot->members);
+    free(snapshot);
+}
+
+Totals snapshot_totals(const Snapshot *snapshot) {
+    Totals totals = {0};
+    for (size_t i = 0; i < snapshot->members.count; i++)
+        totals_add(&totals, snapshot->members.items[i].live);
+    return totals;
+}
+
+static void write_member(Task *task, Buffer *out, const Member *member) {
+    size_t deleted = member->deleted ? member->deleted->count : 0;
+    buffer_append_varint(task, out, member->segment->number);
+    summary_write(task, out, &member->segment->summary);
+    totals_write(task, out, member->live);
+    buffer_append_varint(task, out, deleted);
+    for (uint32_t i = 0, next = 0; i < deleted; next = member->deleted->documents[i++] + 1)
+        buffer_append_varint(task, out, member->deleted->documents[i] - next);
+}
+
+static Member read_member(Task *task, Store *store, ByteReader *in) {
+    uint32_t number = read_varint32(in);
+    SegmentSummary summary = summary_read(in);
+    Member member = {.segment = segment_create(task, store, number, summary.salt)};
+    member.live = totals_read(in);
+    uint64_t deleted = read_varint(in);
+    if (number == 0 || deleted > reader_rest(in).size || member.live.files > summary.documents ||
+        member.live.files + member.live.skipped + deleted != summary.documents)
+        reader_fail(in);
+    if (member.segment)
+        member.segment->summary = summary;
+    if (deleted > 0 && !in->failed)
+        member.deleted = deletions_create(task, deleted);
+    for (uint64_t i = 0, next = 0; member.deleted && i < deleted; i++, next++) {
+        next += read_varint32(in);
+        member.deleted->documents[i] = (uint32_t)next;
+        if (next >= summary.documents)
+            reader_fail(in);
+    }
+    return member;
+}
+
+static Snapshot *read_manifest(Task *task, Store *store, Bytes manifest, uint64_t hash) {
+    Snapshot *snapshot = snapshot_copy(task, NULL);
+    if (!snapshot)
+        return NULL;
+    ByteReader in = reader_of(manifest);
+    snapshot->manifest_hash = hash;
+    snapshot->options_hash = read_u64(&in);
+    snapshot->has_garbage = read_varint(&in) != 0;
+    while (reader_has_more(&in) &&
+           ARRAY_RESERVE(task, &snapshot->members, snapshot->members.count + 1) && task_ok(task))
+        snapshot->members.items[snapshot->members.count++] = read_member(task, store, &in);
+    if (in.failed)
+        task_corrupt(task, "the list of segments");
+    if (task_ok(task))
+        return snapshot;
+    snapshot_release(snapshot);
+    return NULL;
+}
+
+Snapshot *snapshot_load(Task *task, Store *store, Snapshot *known) {
+    Chunk *record = store_read_record(task, store, RECORD_MANIFEST);
+    if (!record)
+        return NULL;
+    Bytes manifest = {record->bytes, record->size};
+    uint64_t hash = hash_bytes(manifest, 0);
+    Snapshot *snapshot = known && known->manifest_hash == hash
+                             ? snapshot_retain(known)
+                             : read_manifest(task, store, manifest, hash);
+    chunk_release(record);
+    return snapshot;
+}
+
+bool snapshot_save(Task *task, Store *store, Snapshot *snapshot) {
+    Buffer manifest = {0};
+    buffer_append_u64(task, &manifest, snapshot->options_hash);
+    buffer_append_varint(task, &manifest, snapshot->has_garbage);
+    for (size_t i = 0; i < snapshot->members.count; i++)
+        write_member(task, &manifest, &snapshot->members.items[i]);
+    uint64_t hash = hash_bytes(buffer_bytes(&manifest), 0);
+    if (hash != snapshot->manifest_hash)
+        store_write_record(task, store, RECORD_MANIFEST, buffer_bytes(&manifest));
+    snapshot->manifest_hash = hash;
+    buffer_free(&manifest);
+    return task_ok(task);
+}
+
+void pin_set(Pin *pin, Store *store, Snapshot *snapshot) {
+    *pin = (Pin){store->pins, snapshot_retain(snapshot)};
+    store->pins = pin;
+}
+
+void pin_clear(Pin *pin, Store *store) {
+    if (!pin->snapshot)
+        return;
+    Pin **link = &store->pins;
+    while (*link != pin)
+        link = &(*link)->next;
+    *link = pin->next;
+    snapshot_release(pin->snapshot);
+    *pin = (Pin){0};
+}

@@ -1,0 +1,170 @@
+#include "store/verify.h"
+
+#include "base/hash.h"
+#include "base/key.h"
+#include "store/file_scan.h"
+#include "store/postings.h"
+#include "store/spans.h"
+
+// What the postings say about a document, to be compared with what its record says.
+typedef struct {
+    uint64_t total, word_list_sum;
+    uint32_t position_limit;
+} Tally;
+
+typedef struct {
+    Member whole; // the segment, with nothing deleted
+    bool has_positions;
+    DocumentReader documents;
+    PostingsCursor postings;
+    SpanReader spans;
+    Tally *tallies;
+    Numbers numbers;
+    Buffer previous;
+} Check;
+
+static void expect(Task *task, bool holds, const char *what) {
+    if (!holds)
+        task_corrupt(task, what);
+}
+
+static void check_chunks(Task *task, const Segment *segment) {
+    for (Stream stream = 0; stream < STREAM_COUNT; stream++)
+        for (uint64_t number = 0;
+             number * chunk_size(stream) < segment->summary.stream_size[stream] && task_poll(task);
+             number++)
+            chunk_release(segment_chunk(task, segment, stream, number));
+}
+
+static void check_positions(Task *task, Check *check, Tally *tally) {
+    const Numbers *positions = &check->numbers;
+    if (!postings_positions(task, &check->postings, &check->numbers))
+        return;
+    for (size_t i = 1; i < positions->count; i++)
+        expect(task, positions->items[i - 1] < positions->items[i], "positions are out of order");
+    tally->position_limit = MAX(tally->position_limit, positions->items[positions->count - 1] + 1);
+}
+
+static void check_postings(Task *task, Check *check, const DictionaryCursor *word) {
+    PostingsCursor *postings = &check->postings;
+    bool is_visible = word->word.data[0] != WRITTEN_FORM_MARK;
+    uint64_t df = 0, total = 0, ordinal_hash = hash_number(word->ordinal, 0);
+    postings_start(postings, &word->entry);
+    for (uint32_t document = postings_seek(task, postings, 0);
+         document != NO_MORE_DOCUMENTS && task_tick(task, df);
+         document = postings_next(task, postings)) {
+        Tally *tally = &check->tallies[document];
+        uint64_t tf = postings_tf(postings);
+        BlockBound bound = postings_bound(task, postings, document);
+        expect(task,
+               tf <= bound.greatest_tf && tf * bound.least_total_per_tf <=
+                                              document_total(task, &check->documents, document),
+               "a bound on scores");
+        df++;
+        total += tf;
+        tally->total += is_visible ? tf : 0;
+        tally->word_list_sum += is_visible ? ordinal_hash : 0;
+        if (check->has_positions)
+            check_positions(task, check, tally);
+    }
+    expect(task, df == word->entry.df && total == word->entry.total, "a word's counts");
+}
+
+static void check_words(Task *task, Check *check) {
+    const Segment *segment = check->whole.segment;
+    DictionaryCursor word = dictionary_cursor(segment), sought = dictionary_cursor(segment);
+    uint32_t count = 0;
+    check->previous.size = 0;
+    for (bool more = dictionary_seek(task, &word, (Bytes){0}); more && task_tick(task, count);
+         more = dictionary_next(task, &word), count++) {
+        expect(task, bytes_compare(buffer_bytes(&check->previous), dictionary_word(&word)) < 0,
+               "words are out of order");
+        buffer_set(task, &check->previous, dictionary_word(&word));
+        // The tree must lead to both ends of every leaf.
+        if ((count + 1) % DICTIONARY_FANOUT <= 1) {
+            sought.is_on_word = false;
+            expect(task,
+                   dictionary_find(task, &sought, dictionary_word(&word)) &&
+                       sought.ordinal == count,
+                   "the dictionary's tree");
+        }
+        check_postings(task, check, &word);
+    }
+    expect(task, count == segment->summary.words, "the number of words");
+    dictionary_close(&word);
+    dictionary_close(&sought);
+}
+
+static void check_document(Task *task, Check *check, const Document *document, Tally tally) {
+    check->numbers.count = 0;
+    document_words(task, &check->documents, document, &check->numbers);
+    for (size_t i = 0; i < check->numbers.count; i++)
+        tally.word_list_sum -= hash_number(check->numbers.items[i], 0);
+    expect(task, tally.word_list_sum == 0, "a file's list of words");
+    expect(task,
+           tally.total == document->total && tally.position_limit <= document->position_count &&
+               document->total <= document->position_count,
+           "a file's counts");
+    for (uint64_t position = 0; check->has_positions && position < document->position_count &&
+                                task_tick(task, position / SPANS_BLOCK);
+         position += SPANS_BLOCK)
+        span_at(task, &check->spans, document, (uint32_t)position, 0);
+}
+
+static void check_documents(Task *task, Check *check, const Member *member) {
+    const SegmentSummary *summary = &member->segment->summary;
+    Totals all = {0}, live = {0};
+    size_t hint = 0;
+    for (uint32_t number = 0; number < summary->documents && task_tick(task, number); number++) {
+        Document document = document_read(task, &check->documents, number);
+        expect(task, number == 0 || key_compare(buffer_bytes(&check->previous), document.key) < 0,
+               "files are out of order");
+        buffer_set(task, &check->previous, document.key);
+        check_document(task, check, &document, check->tallies[number]);
+        totals_add(&all, document_totals(&document));
+        if (!member_has_deleted(member, number, &hint))
+            totals_add(&live, document_totals(&document));
+    }
+    expect(task,
+           memcmp(&all, &summary->totals, sizeof all) == 0 &&
+               memcmp(&live, &member->live, sizeof live) == 0,
+           "a segment's totals");
+}
+
+static void check_member(Task *task, const Member *member, bool has_positions) {
+    check_chunks(task, member->segment);
+    Check check = {.whole.segment = member->segment,
+                   .has_positions = has_positions,
+                   .documents = document_reader(member->segment),
+                   .tallies = allocate(task, member->segment->summary.documents, sizeof(Tally))};
+    postings_open(&check.postings, &check.whole);
+    span_reader_open(&check.spans, member->segment);
+    if (check.tallies) {
+        check_words(task, &check);
+        check_documents(task, &check, member);
+    }
+    document_reader_close(&check.documents);
+    postings_close(&check.postings);
+    stream_close(&check.spans.stream);
+    free(check.tallies);
+    ARRAY_FREE(&check.numbers);
+    buffer_free(&check.previous);
+}
+
+bool snapshot_verify(Task *task, const Snapshot *snapshot, bool has_positions) {
+    for (size_t i = 0; i < snapshot->members.count && task_ok(task); i++)
+        check_member(task, &snapshot->members.items[i], has_positions);
+    FileScan files;
+    Buffer previous = {0};
+    file_scan_open(task, &files, snapshot->members.items, snapshot->members.count);
+    size_t turn = 0;
+    for (FileLane *lane = file_scan_first(task, &files); lane && task_tick(task, turn);
+         lane = file_scan_next(task, &files), turn++) {
+        expect(task, turn == 0 || key_compare(buffer_bytes(&previous), lane->key) < 0,
+               "a file is in two segments");
+        buffer_set(task, &previous, lane->key);
+    }
+    buffer_free(&previous);
+    file_scan_close(&files);
+    return task_ok(task);
+}
