@@ -1,0 +1,40 @@
+// A job is a run of entries, in key order, for one thread to index.
+#pragma once
+
+#include "source/source.h"
+#include "store/file_scan.h"
+
+// What the index already holds under an entry's key.
+typedef struct {
+    bool exists;
+    Address address;
+    uint64_t hash, stamp;
+    Totals totals;
+} Previous;
+
+typedef enum { OUTCOME_GONE, OUTCOME_SAME, OUTCOME_NEW } Outcome;
+
+typedef struct {
+    Entry entry;
+    Previous previous;
+    Outcome outcome; // these two are the worker's answer
+    DocumentStatus status;
+} JobItem;
+
+typedef struct Job {
+    struct Job *next;
+    uint64_t number;
+    uint64_t size; // of the documents
+    bool borrows;  // its last entry's text is still the source's
+    ARRAY(JobItem) items;
+    Buffer bytes;
+    ARRAY(Value) values;
+} Job;
+
+// Copies the entry in, unless its text is very large.
+bool job_add(Task *task, Job *job, const Entry *entry, Previous previous);
+bool job_is_full(const Job *job);
+// Points the entries at the job's copies. Nothing is added after this.
+void job_seal(Job *job);
+void job_empty(Job *job);
+void job_free(Job *job);

@@ -1,0 +1,90 @@
+#include "source/databases.h"
+
+#include <errno.h>
+
+enum { SMALLEST_PAGE = 512 };
+
+static const char *const JOURNAL_SUFFIXES[] = {"-journal", "-wal", "-shm"};
+
+static void add_own_file(Task *task, OwnFiles *own, const char *path, const char *suffix) {
+    Buffer name = {0};
+    struct stat status;
+    if (buffer_append_text(task, &name, path) && buffer_append_text(task, &name, suffix) &&
+        stat(buffer_string(&name), &status) == 0)
+        ARRAY_PUSH(task, own, (FileId){status.st_dev, status.st_ino});
+    buffer_free(&name);
+}
+
+bool own_files_list(Task *task, sqlite3 *db, OwnFiles *own) {
+    for (int i = 0; sqlite3_db_name(db, i); i++) {
+        const char *path = sqlite3_db_filename(db, sqlite3_db_name(db, i));
+        if (!path || !*path)
+            continue;
+        add_own_file(task, own, path, "");
+        for (size_t j = 0; j < LENGTH_OF(JOURNAL_SUFFIXES); j++)
+            add_own_file(task, own, path, JOURNAL_SUFFIXES[j]);
+    }
+    return task_ok(task);
+}
+
+// SQLite's VFS holds a descriptor back from closing for as long as the process has locks on it.
+static bool has_database_header(Task *task, const char *path) {
+    static const char magic[] = "SQLite format 3", unwritten[sizeof magic];
+    sqlite3_vfs *vfs = sqlite3_vfs_find("unix");
+    sqlite3_file *file = vfs ? allocate(task, 1, (size_t)vfs->szOsFile) : NULL;
+    sqlite3_filename name = file ? sqlite3_create_filename(path, "", "", 0, NULL) : NULL;
+    char header[sizeof magic];
+    int flags = SQLITE_OPEN_READONLY | SQLITE_OPEN_MAIN_DB;
+    int code = name ? vfs->xOpen(vfs, name, file, flags, &flags) : SQLITE_NOMEM;
+    if (code == SQLITE_OK)
+        code = file->pMethods->xRead(file, header, sizeof header, 0);
+    if (file && file->pMethods)
+        file->pMethods->xClose(file);
+    if (vfs && code == SQLITE_NOMEM)
+        task_out_of_memory(task);
+    sqlite3_free_filename(name);
+    free(file);
+    // A database's first transaction can write other pages before the header.
+    return code == SQLITE_OK && (memcmp(header, magic, sizeof header) == 0 ||
+                                 memcmp(header, unwritten, sizeof header) == 0);
+}
+
+static char *resolve(Task *task, const char *path) {
+    char *resolved = realpath(path, NULL);
+    if (!resolved && errno == ENOMEM)
+        task_out_of_memory(task);
+    return resolved;
+}
+
+static DatabaseKind kind_by_content(Task *task, const OwnFiles *own, const char *path,
+                                    const struct stat *status) {
+    for (size_t i = 0; i < own->count; i++)
+        if (is_same_file(own->items[i], status))
+            return OWN_DATABASE;
+    bool has_whole_pages = status->st_size > 0 && status->st_size % SMALLEST_PAGE == 0;
+    return has_whole_pages && has_database_header(task, path) ? OTHER_DATABASE : NOT_A_DATABASE;
+}
+
+static DatabaseKind kind_as_journal(Task *task, const OwnFiles *own, const char *path) {
+    DatabaseKind kind = NOT_A_DATABASE;
+    for (size_t i = 0; i < LENGTH_OF(JOURNAL_SUFFIXES); i++) {
+        if (!bytes_end_with(bytes_of(path), bytes_of(JOURNAL_SUFFIXES[i])))
+            continue;
+        char *beside = copy_string(task, path, strlen(path) - strlen(JOURNAL_SUFFIXES[i]));
+        struct stat status;
+        if (beside && lstat(beside, &status) == 0 && S_ISREG(status.st_mode))
+            kind = kind_by_content(task, own, beside, &status);
+        free(beside);
+    }
+    return kind;
+}
+
+DatabaseKind database_kind(Task *task, const OwnFiles *own, const char *path, bool may_be_link,
+                           const struct stat *status) {
+    char *resolved = may_be_link ? resolve(task, path) : NULL;
+    DatabaseKind kind = kind_as_journal(task, own, resolved ? resolved : path);
+    if (kind == NOT_A_DATABASE)
+        kind = kind_by_content(task, own, resolved ? resolved : path, status);
+    free(resolved);
+    return kind;
+}

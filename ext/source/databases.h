@@ -1,0 +1,28 @@
+// Recognises SQLite's own files in a directory. Closing any descriptor of a file drops all of the
+// process's POSIX locks on it, so these must never be opened as documents are.
+#pragma once
+
+#include "base/buffer.h"
+#include "base/sqlite.h"
+
+#include <sys/stat.h>
+
+typedef struct {
+    dev_t device;
+    ino_t inode;
+} FileId;
+
+static inline bool is_same_file(FileId id, const struct stat *status) {
+    return id.device == status->st_dev && id.inode == status->st_ino;
+}
+
+// The connection's databases and journals.
+typedef ARRAY(FileId) OwnFiles;
+
+bool own_files_list(Task *task, sqlite3 *db, OwnFiles *own);
+
+typedef enum { NOT_A_DATABASE, OWN_DATABASE, OTHER_DATABASE } DatabaseKind;
+
+// What a regular file is, or is the journal of. The path is absolute.
+DatabaseKind database_kind(Task *task, const OwnFiles *own, const char *path, bool may_be_link,
+                           const struct stat *status);

@@ -1,0 +1,9 @@
+// The names in one directory, in the order of the paths that they lead to.
+#pragma once
+
+#include "base/strings.h"
+
+// A directory's name gets a final slash, so that "a.txt" comes before "a/b" as it does among keys.
+// A followed link to a directory is listed both ways, since it may turn out to close a loop.
+// Returns 0 or an errno value.
+int listing_read(Task *task, int directory, bool follows_links, StringList *names);
