@@ -1,0 +1,201 @@
+#include "query/atoms.h"
+
+static bool reserve_scratch(Task *task, Atoms *atoms, const Segment *segment) {
+    size_t documents = segment->summary.documents;
+    if (atoms->by_document.count >= documents)
+        return true;
+    ARRAY_FREE(&atoms->by_document);
+    ARRAY_FREE(&atoms->touched);
+    atoms->by_document.items = allocate(task, documents, sizeof(uint32_t));
+    atoms->touched.items = allocate(task, documents / 64 + 1, sizeof(uint64_t));
+    atoms->by_document.count = task_ok(task) ? documents : 0;
+    return task_ok(task);
+}
+
+static void add_up(Task *task, Atoms *atoms, PostingsCursor *postings, const WordEntry *entry) {
+    postings_start(postings, entry);
+    for (uint32_t document = postings_seek(task, postings, 0); document != NO_MORE_DOCUMENTS;
+         document = postings_next(task, postings)) {
+        atoms->by_document.items[document] += postings_tf(postings);
+        atoms->touched.items[document / 64] |= UINT64_C(1) << document % 64;
+    }
+}
+
+static void list_sums(Task *task, Atoms *atoms, size_t documents, AtomPostings *found) {
+    for (uint32_t group = 0; group <= documents / 64; group++) {
+        for (uint64_t *bits = &atoms->touched.items[group]; *bits; *bits &= *bits - 1) {
+            uint32_t document = 64 * group + (uint32_t)__builtin_ctzll(*bits);
+            ARRAY_PUSH(task, &found->documents, document);
+            ARRAY_PUSH(task, &found->tfs, atoms->by_document.items[document]);
+            atoms->by_document.items[document] = 0;
+        }
+    }
+}
+
+static void find_prefix(Task *task, Atoms *atoms, WordLane *lane, Bytes prefix,
+                        AtomPostings *found) {
+    DictionaryCursor *dictionary = &lane->dictionary;
+    const Segment *segment = dictionary->stream.segment;
+    for (bool more = dictionary_seek(task, dictionary, prefix);
+         more && bytes_start_with(dictionary_word(dictionary), prefix) &&
+         task_tick(task, found->word_count);
+         more = dictionary_next(task, dictionary)) {
+        if (++found->word_count == 1) {
+            found->first_word = dictionary->ordinal;
+            found->entry = dictionary->entry;
+            continue;
+        }
+        if (found->word_count == 2) {
+            if (!reserve_scratch(task, atoms, segment))
+                return;
+            add_up(task, atoms, &lane->postings, &found->entry);
+        }
+        add_up(task, atoms, &lane->postings, &dictionary->entry);
+    }
+    if (found->word_count > 1)
+        list_sums(task, atoms, segment->summary.documents, found);
+}
+
+static void find_atom(Task *task, Atoms *atoms, WordLane *lane, uint32_t atom, Bytes spelling) {
+    AtomPostings *found = &atoms->postings[lane->member * atoms->atom_count + atom];
+    if (atom_is_prefix(atom)) {
+        find_prefix(task, atoms, lane, spelling, found);
+    } else if (dictionary_find(task, &lane->dictionary, spelling)) {
+        found->word_count = 1;
+        found->entry = lane->dictionary.entry;
+    }
+    atoms->df[atom] += found->word_count == 1
+                           ? postings_count_live(task, &lane->postings, &found->entry).df
+                           : found->documents.count;
+}
+
+bool atoms_open(Task *task, Atoms *atoms, const Query *query, const Snapshot *snapshot) {
+    size_t count = query_atom_count(query), members = snapshot->members.count;
+    *atoms = (Atoms){.atom_count = count,
+                     .postings = allocate(task, members * count, sizeof *atoms->postings),
+                     .df = allocate(task, count, sizeof *atoms->df)};
+    word_scan_open(task, &atoms->scan, snapshot->members.items, members);
+    for (size_t member = 0; member < members; member++) {
+        for (uint32_t atom = 0; atom < count && (atom % 8 < 7 ? task_ok(task) : task_poll(task));
+             atom++) {
+            const StringSet *set = atom_is_prefix(atom) ? &query->prefixes : &query->words;
+            if (atom / 2 < string_count(&set->members))
+                find_atom(task, atoms, &atoms->scan.lanes[member], atom,
+                          string_at(&set->members, atom / 2));
+        }
+    }
+    return task_ok(task);
+}
+
+void atoms_forget_positions(Atoms *atoms, uint32_t member) {
+    for (size_t atom = 0; atom < atoms->atom_count; atom++) {
+        AtomPostings *postings = &atoms->postings[member * atoms->atom_count + atom];
+        free(postings->positions);
+        free(postings->position_ends);
+        postings->positions = NULL;
+        postings->position_ends = NULL;
+    }
+}
+
+void atoms_close(Atoms *atoms) {
+    for (size_t i = 0; i < atoms->scan.lane_count * atoms->atom_count; i++) {
+        ARRAY_FREE(&atoms->postings[i].documents);
+        ARRAY_FREE(&atoms->postings[i].tfs);
+    }
+    word_scan_close(&atoms->scan);
+    free(atoms->postings);
+    free(atoms->df);
+    ARRAY_FREE(&atoms->by_document);
+    ARRAY_FREE(&atoms->touched);
+    *atoms = (Atoms){0};
+}
+
+void atom_cursor_open(AtomCursor *cursor, Atoms *atoms, uint32_t member, uint32_t atom) {
+    cursor->atoms = atoms;
+    cursor->member = member;
+    cursor->source = &atoms->postings[member * atoms->atom_count + atom];
+    cursor->at = 0;
+    cursor->positions_document = NO_MORE_DOCUMENTS;
+    cursor->positions = (Numbers){0};
+    postings_open(&cursor->word, atoms->scan.lanes[member].postings.member);
+    postings_start(&cursor->word, &cursor->source->entry);
+}
+
+void atom_cursor_close(AtomCursor *cursor) {
+    if (atom_is_one_word(cursor)) // a prefix's positions are a view of its source's
+        ARRAY_FREE(&cursor->positions);
+    postings_close(&cursor->word);
+}
+
+BlockBound atom_bound(Task *task, AtomCursor *cursor, uint32_t target) {
+    if (atom_is_one_word(cursor))
+        return postings_bound(task, &cursor->word, target);
+    return (BlockBound){NO_MORE_DOCUMENTS - 1, atom_size(cursor) > 0 ? INT32_MAX : 0, 0};
+}
+
+// `position_ends` holds where each document's next position goes.
+static void scatter_positions(Task *task, const Atoms *atoms, WordLane *lane, AtomPostings *prefix,
+                              size_t total) {
+    PostingsCursor *postings = &lane->postings;
+    Numbers positions = {0};
+    for (uint32_t i = 0; i < prefix->word_count && task_tick(task, i) &&
+                         dictionary_seek_ordinal(task, &lane->dictionary, prefix->first_word + i);
+         i++) {
+        postings_start(postings, &lane->dictionary.entry);
+        for (uint32_t document = postings_seek(task, postings, 0);
+             document != NO_MORE_DOCUMENTS && postings_positions(task, postings, &positions);
+             document = postings_next(task, postings)) {
+            size_t *end = &prefix->position_ends[atoms->by_document.items[document]];
+            if (positions.count > total - *end) {
+                task_corrupt(task, "a word's count");
+                break;
+            }
+            memcpy(prefix->positions + *end, positions.items, positions.count * sizeof(uint32_t));
+            *end += positions.count;
+        }
+    }
+    ARRAY_FREE(&positions);
+}
+
+static bool gather_positions(Task *task, const AtomCursor *cursor) {
+    Atoms *atoms = cursor->atoms;
+    AtomPostings *prefix = cursor->source;
+    WordLane *lane = &atoms->scan.lanes[cursor->member];
+    const Numbers *documents = &prefix->documents;
+    size_t total = 0;
+    prefix->position_ends = allocate(task, documents->count, sizeof *prefix->position_ends);
+    for (size_t i = 0; prefix->position_ends && i < documents->count; i++) {
+        prefix->position_ends[i] = total;
+        total += prefix->tfs.items[i];
+    }
+    if (total > stream_size(&lane->postings.positions))
+        return task_corrupt(task, "a word's count");
+    prefix->positions = allocate(task, total, sizeof *prefix->positions);
+    if (!prefix->positions)
+        return false;
+    for (uint32_t i = 0; i < documents->count; i++)
+        atoms->by_document.items[documents->items[i]] = i;
+    scatter_positions(task, atoms, lane, prefix, total);
+    for (size_t i = 0; i < documents->count; i++)
+        atoms->by_document.items[documents->items[i]] = 0;
+    return task_ok(task);
+}
+
+const Numbers *atom_positions(Task *task, AtomCursor *cursor) {
+    AtomPostings *source = cursor->source;
+    uint32_t document =
+        atom_is_one_word(cursor) ? cursor->word.document : source->documents.items[cursor->at];
+    if (cursor->positions_document == document)
+        return &cursor->positions;
+    cursor->positions_document = document;
+    cursor->positions.count = 0;
+    if (atom_is_one_word(cursor)) {
+        postings_positions(task, &cursor->word, &cursor->positions);
+    } else if (task_ok(task) && (source->positions || gather_positions(task, cursor))) {
+        size_t tf = atom_tf(cursor);
+        cursor->positions =
+            (Numbers){source->positions + source->position_ends[cursor->at] - tf, tf, 0};
+        numbers_sort(cursor->positions.items, tf);
+    }
+    return &cursor->positions;
+}

@@ -1,0 +1,71 @@
+// A query's words and prefixes, looked up in every segment.
+//
+// A prefix may stand for a million words, so it gets no cursor for each. Their postings are added
+// up once, a word at a time, into one list; that also gives the df, which scoring needs first.
+#pragma once
+
+#include "query/query.h"
+#include "store/word_scan.h"
+
+// An atom in one segment.
+typedef struct {
+    uint32_t first_word, word_count; // ordinals
+    WordEntry entry;                 // if there is one word
+    Numbers documents, tfs;          // if there are more; live documents only
+    // Their positions, gathered when first asked for.
+    uint32_t *positions;
+    size_t *position_ends;
+} AtomPostings;
+
+typedef struct {
+    size_t atom_count;
+    WordScan scan;
+    AtomPostings *postings; // by member, then atom
+    uint64_t *df;
+    Numbers by_document; // scratch, all zero between uses
+    ARRAY(uint64_t) touched;
+} Atoms;
+
+bool atoms_open(Task *task, Atoms *atoms, const Query *query, const Snapshot *snapshot);
+void atoms_close(Atoms *atoms);
+// Frees the positions gathered for one member.
+void atoms_forget_positions(Atoms *atoms, uint32_t member);
+
+// The one cursor for words and prefixes. It is on no document until the first seek.
+typedef struct {
+    Atoms *atoms;
+    uint32_t member;
+    AtomPostings *source;
+    size_t at; // in the list of a prefix
+    uint32_t positions_document;
+    Numbers positions;
+    PostingsCursor word;
+} AtomCursor;
+
+void atom_cursor_open(AtomCursor *cursor, Atoms *atoms, uint32_t member, uint32_t atom);
+void atom_cursor_close(AtomCursor *cursor);
+
+static inline bool atom_is_one_word(const AtomCursor *cursor) {
+    return cursor->source->word_count == 1;
+}
+
+static inline uint64_t atom_size(const AtomCursor *cursor) {
+    return atom_is_one_word(cursor) ? cursor->source->entry.df : cursor->source->documents.count;
+}
+
+static inline uint32_t atom_seek(Task *task, AtomCursor *cursor, uint32_t target) {
+    if (atom_is_one_word(cursor))
+        return postings_seek(task, &cursor->word, target);
+    const Numbers *documents = &cursor->source->documents;
+    cursor->at = first_at_least(documents->items, cursor->at, documents->count, target);
+    return cursor->at < documents->count ? documents->items[cursor->at] : NO_MORE_DOCUMENTS;
+}
+
+static inline uint32_t atom_tf(const AtomCursor *cursor) {
+    return atom_is_one_word(cursor) ? postings_tf(&cursor->word)
+                                    : cursor->source->tfs.items[cursor->at];
+}
+
+BlockBound atom_bound(Task *task, AtomCursor *cursor, uint32_t target);
+// In the current document; empty on failure.
+const Numbers *atom_positions(Task *task, AtomCursor *cursor);

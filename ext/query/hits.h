@@ -1,0 +1,38 @@
+// Finds a query's hits in a text by splitting it again. That costs little beside reading it, and
+// needs nothing from the index, so any text will do.
+#pragma once
+
+#include "query/proximity.h"
+#include "source/source.h"
+#include "store/spans.h"
+
+// Words are numbered without the joins between values.
+typedef struct {
+    uint32_t first_word, last_word, term;
+} TermHit;
+
+// Term hits that overlap make one hit.
+typedef struct {
+    uint32_t first_word, last_word;
+    uint32_t position, offset, end;
+    size_t first_term_hit, term_hit_count;
+} Hit;
+
+typedef struct {
+    Bytes text;
+    ARRAY(Span) words;
+    Layout layout;
+    ARRAY(TermHit) term_hits;
+    ARRAY(Hit) hits; // in order
+} MarkedText;
+
+typedef struct {
+    Bytes text;
+    const Value *values; // a value in ANY_COLUMN passes every column filter
+    size_t value_count;
+} TextOfValues;
+
+// Reuses the arrays of `marked`, which starts as zeros.
+bool hits_find(Task *task, Analyzer *analyzer, const Query *query, TextOfValues text,
+               MarkedText *marked);
+void marked_text_free(MarkedText *marked);

@@ -1,0 +1,163 @@
+#include "query/matcher.h"
+
+static uint32_t seek_all(Matcher *matcher, Match *match, uint32_t target) {
+    target = match_seek(matcher, match->children[0], target);
+    for (size_t i = 1, turn = 0; i < match->child_count && target != NO_MORE_DOCUMENTS; turn++) {
+        uint32_t found = match_seek(matcher, match->children[i], target);
+        if (!task_tick(matcher->task, turn))
+            return NO_MORE_DOCUMENTS;
+        i = found == target ? i + 1 : 1;
+        target = match_seek(matcher, match->children[0], found);
+    }
+    return target;
+}
+
+static uint32_t seek_any(Matcher *matcher, Match *match, uint32_t target) {
+    Heap *leading = &match->leading;
+    while (leading->count > 0) {
+        Match *first = leading->items[0];
+        if (first->document >= (int32_t)target)
+            return (uint32_t)first->document;
+        heap_update_top(leading, match_advance(matcher, first, target) != NO_MORE_DOCUMENTS,
+                        match_precedes);
+    }
+    return NO_MORE_DOCUMENTS;
+}
+
+static uint32_t seek_live(const Matcher *matcher, uint32_t target) {
+    for (size_t hint = 0; member_has_deleted(matcher->member, target, &hint);)
+        target++;
+    return target < matcher->member->segment->summary.documents ? target : NO_MORE_DOCUMENTS;
+}
+
+uint32_t match_advance(Matcher *matcher, Match *match, uint32_t target) {
+    uint32_t found = !match->node                    ? atom_seek(matcher->task, match->atom, target)
+                     : match->node->kind == NODE_OR  ? seek_any(matcher, match, target)
+                     : match->node->kind == NODE_NOT ? seek_live(matcher, target)
+                                                     : seek_all(matcher, match, target);
+    match->document = (int32_t)found;
+    return found;
+}
+
+// NULL on failure.
+static const Layout *layout_of(Matcher *matcher, uint32_t document) {
+    if (matcher->layout_document != document) {
+        layout_decode(matcher->task, &matcher->layout,
+                      document_read(matcher->task, &matcher->documents, document).values);
+        matcher->layout_document = document;
+    }
+    return task_ok(matcher->task) ? &matcher->layout : NULL;
+}
+
+static const Numbers *slot_positions(Task *task, void *match, size_t slot) {
+    return atom_positions(task, ((Match *)match)->slots[slot]->atom);
+}
+
+// Fills in `match->starts`, and returns whether there are any.
+static bool find_occurrences(Matcher *matcher, Match *match) {
+    const Term *term = match_term(matcher, match);
+    const Layout *layout =
+        term_needs_layout(term) ? layout_of(matcher, (uint32_t)match->document) : NULL;
+    return task_ok(matcher->task) &&
+           term_occurrences(matcher->task, matcher->scoring->query, term,
+                            (PositionSource){slot_positions, match}, layout, &match->starts) &&
+           match->starts.count > 0;
+}
+
+static bool count_term(Matcher *matcher, const Match *match, double tf) {
+    return !matcher->wants_counts ||
+           ARRAY_PUSH(matcher->task, &matcher->counts, (TermCount){match->node->number, tf});
+}
+
+static bool count_occurrences(Matcher *matcher, const Match *match) {
+    Weights weights = matcher->scoring->weights;
+    if (!weights.of_column || !matcher->wants_counts)
+        return count_term(matcher, match, (double)match->starts.count);
+    const Layout *layout = layout_of(matcher, (uint32_t)match->document);
+    double tf = 0;
+    for (size_t i = 0; layout && i < match->starts.count; i++) {
+        uint32_t column = layout->columns.items[layout_value_at(layout, match->starts.items[i])];
+        if (column >= weights.count)
+            return task_corrupt(matcher->task, "a document's columns");
+        tf += weights.of_column[column];
+    }
+    return layout && count_term(matcher, match, tf);
+}
+
+static bool confirm_term(Matcher *matcher, Match *match) {
+    const Term *term = match_term(matcher, match);
+    bool is_weighted = matcher->wants_counts && matcher->scoring->weights.of_column;
+    if (term->slot_count == 1 && term->column == ANY_COLUMN && !is_weighted)
+        return count_term(matcher, match, atom_tf(match->children[0]->atom));
+    return find_occurrences(matcher, match) && count_occurrences(matcher, match);
+}
+
+static bool confirm_near(Matcher *matcher, const Match *match) {
+    Match *rarer = match->children[0], *other = match->children[1];
+    if (!find_occurrences(matcher, rarer) || !find_occurrences(matcher, other))
+        return false;
+    const Layout *layout = layout_of(matcher, (uint32_t)match->document);
+    Occurrences own = {&rarer->starts, match_term(matcher, rarer)->span};
+    Occurrences others = {&other->starts, match_term(matcher, other)->span};
+    for (size_t i = 0; layout && i < rarer->starts.count && task_tick(matcher->task, i); i++)
+        if (occurrence_is_near(own, i, others, match->node->number, layout))
+            return count_occurrences(matcher, rarer) && count_occurrences(matcher, other);
+    return false;
+}
+
+static bool confirm_all(Matcher *matcher, const Match *match) {
+    size_t counted = matcher->counts.count;
+    for (size_t i = 0; i < match->child_count; i++) {
+        if (!match_confirm(matcher, match->children[i])) {
+            matcher->counts.count = counted;
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool matches(Matcher *matcher, Match *match, int32_t document) {
+    return match_seek(matcher, match, (uint32_t)document) == (uint32_t)document &&
+           match_confirm(matcher, match);
+}
+
+// The children that are on the document fill the top of the heap.
+static bool confirm_leading(Matcher *matcher, const Match *match, size_t at) {
+    if (at >= match->leading.count ||
+        ((const Match *)match->leading.items[at])->document != match->document)
+        return false;
+    bool any = match_confirm(matcher, match->leading.items[at]);
+    for (size_t below = 2 * at + 1; below <= 2 * at + 2 && (matcher->wants_counts || !any); below++)
+        any |= confirm_leading(matcher, match, below);
+    return any;
+}
+
+static bool confirm_any(Matcher *matcher, const Match *match) {
+    bool any = confirm_leading(matcher, match, 0);
+    for (size_t i = 0; i < match->lagging; i++)
+        any |= matches(matcher, match->children[i], match->document);
+    return any;
+}
+
+static bool confirm_absent(Matcher *matcher, const Match *match) {
+    bool wanted_counts = matcher->wants_counts;
+    matcher->wants_counts = false;
+    bool is_present = matches(matcher, match->children[0], match->document);
+    matcher->wants_counts = wanted_counts;
+    return !is_present;
+}
+
+bool match_confirm(Matcher *matcher, Match *match) {
+    switch (match->node->kind) {
+    case NODE_TERM:
+        return confirm_term(matcher, match);
+    case NODE_NEAR:
+        return confirm_near(matcher, match);
+    case NODE_AND:
+        return confirm_all(matcher, match);
+    case NODE_OR:
+        return confirm_any(matcher, match);
+    default:
+        return confirm_absent(matcher, match);
+    }
+}

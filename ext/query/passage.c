@@ -1,0 +1,149 @@
+#include "query/passage.h"
+
+#include "text/characters.h"
+#include "text/utf8.h"
+
+#define ELLIPSIS "…"
+
+typedef struct {
+    Task *task;
+    const MarkedText *marked;
+    Buffer *out;
+    Style style;
+    bool folds_space; // to single spaces, and none at either end
+    bool has_text, owes_space;
+} Pen;
+
+static const char *html_escape(int32_t character) {
+    switch (character) {
+    case '&':
+        return "&amp;";
+    case '<':
+        return "&lt;";
+    case '>':
+        return "&gt;";
+    case '"':
+        return "&quot;";
+    case '\'':
+        return "&#39;";
+    default:
+        return NULL;
+    }
+}
+
+static void pay_space(Pen *pen) {
+    if (pen->owes_space)
+        buffer_append_byte(pen->task, pen->out, ' ');
+    pen->owes_space = false;
+}
+
+static void write_text(Pen *pen, size_t at, size_t end) {
+    Bytes text = bytes_slice(pen->marked->text, 0, end);
+    for (size_t turn = 0; at < end && task_tick(pen->task, turn); turn++) {
+        int32_t character = utf8_next(text, &at);
+        // A NUL would end the result early for most who read it.
+        if (pen->folds_space && (character_is_space(character) || character == 0)) {
+            pen->owes_space = pen->has_text;
+            continue;
+        }
+        if (pen->folds_space && character == 0xfeff)
+            continue;
+        pay_space(pen);
+        pen->has_text = true;
+        const char *escape = pen->style == STYLE_HTML ? html_escape(character) : NULL;
+        if (escape)
+            buffer_append_text(pen->task, pen->out, escape);
+        else
+            utf8_append(pen->task, pen->out, character);
+    }
+}
+
+static void write_marked(Pen *pen, size_t at, size_t end) {
+    bool is_html = pen->style == STYLE_HTML;
+    for (size_t i = 0; i < pen->marked->hits.count && task_tick(pen->task, i); i++) {
+        const Hit *hit = &pen->marked->hits.items[i];
+        size_t hit_start = MAX(hit->offset, at), hit_end = MIN(hit->end, end);
+        if (hit_start >= hit_end)
+            continue;
+        write_text(pen, at, hit_start);
+        pay_space(pen);
+        buffer_append_text(pen->task, pen->out, is_html ? "<mark>" : "[");
+        write_text(pen, hit_start, hit_end);
+        buffer_append_text(pen->task, pen->out, is_html ? "</mark>" : "]");
+        at = hit_end;
+    }
+    write_text(pen, at, end);
+}
+
+bool passage_highlight(Task *task, const MarkedText *marked, Style style, Buffer *out) {
+    write_marked(&(Pen){task, marked, out, style, .folds_space = false}, 0, marked->text.size);
+    return task_ok(task);
+}
+
+static size_t word_end(const MarkedText *marked, size_t word) {
+    return (size_t)marked->words.items[word].offset + marked->words.items[word].length;
+}
+
+// Adds a hit's terms to the window's counts, or takes them out. Returns the change in distinct
+// terms.
+static int count_terms(const MarkedText *marked, const Hit *hit, uint32_t *counts, int step) {
+    int change = 0;
+    for (size_t i = 0; i < hit->term_hit_count; i++) {
+        uint32_t *count = &counts[marked->term_hits.items[hit->first_term_hit + i].term];
+        change -= *count > 0;
+        *count += (uint32_t)step;
+        change += *count > 0;
+    }
+    return change;
+}
+
+// The first word of the best passage. A window starts at a hit and holds those that fit in it; the
+// first it holds even if that is too long.
+static size_t choose_start(Task *task, const MarkedText *marked, size_t term_count, size_t words) {
+    const Hit *hits = marked->hits.items;
+    uint32_t *counts = allocate(task, term_count, sizeof *counts);
+    size_t start = 0, most_hits = 0;
+    int terms = 0, most_terms = 0;
+    for (size_t first = 0, end = 0; counts && first < marked->hits.count; first++) {
+        size_t limit = hits[first].first_word + words;
+        for (; end < marked->hits.count && (end == first || hits[end].last_word < limit); end++)
+            terms += count_terms(marked, &hits[end], counts, 1);
+        if (terms > most_terms || (terms == most_terms && end - first > most_hits)) {
+            size_t spare = limit - MIN(limit, (size_t)hits[end - 1].last_word + 1);
+            start = hits[first].first_word - MIN(hits[first].first_word, spare / 2);
+            most_terms = terms;
+            most_hits = end - first;
+        }
+        terms += count_terms(marked, &hits[first], counts, -1);
+    }
+    free(counts);
+    return MIN(start, marked->words.count - words);
+}
+
+bool passage_snippet(Task *task, const MarkedText *marked, size_t term_count, size_t words,
+                     Style style, Buffer *out) {
+    words = MIN(words, marked->words.count);
+    size_t first = choose_start(task, marked, term_count, words);
+    bool is_cut_before = first > 0, is_cut_after = first + words < marked->words.count;
+    buffer_append_text(task, out, is_cut_before ? ELLIPSIS : "");
+    write_marked(&(Pen){task, marked, out, style, .folds_space = true},
+                 is_cut_before ? marked->words.items[first].offset : 0,
+                 is_cut_after ? word_end(marked, first + words - 1) : marked->text.size);
+    return buffer_append_text(task, out, is_cut_after ? ELLIPSIS : "") && task_ok(task);
+}
+
+bool passage_cell(Task *task, const MarkedText *marked, const Hit *hit, Cell cell, size_t context,
+                  Buffer *out) {
+    size_t start = hit->offset, end = hit->end;
+    if (cell == CELL_BEFORE) {
+        end = start;
+        start =
+            context > hit->first_word ? 0 : marked->words.items[hit->first_word - context].offset;
+    } else if (cell == CELL_AFTER) {
+        size_t last = hit->last_word + context;
+        start = end;
+        end = last < marked->words.count ? word_end(marked, last) : marked->text.size;
+    }
+    write_text(&(Pen){task, marked, out, STYLE_TEXT, .folds_space = true}, start, end);
+    return task_ok(task);
+}

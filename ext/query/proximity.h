@@ -1,0 +1,44 @@
+// Phrases, NEAR and column filters within one document. Searching takes positions from the index
+// and passages take them from the text; both come here, so they cannot disagree.
+#pragma once
+
+#include "query/query.h"
+
+// Where a document's values start, and their columns. One position lies between each two.
+typedef struct {
+    Numbers starts, columns;
+} Layout;
+
+// From a Document's `values`.
+bool layout_decode(Task *task, Layout *layout, Bytes values);
+void layout_free(Layout *layout);
+
+static inline size_t layout_value_at(const Layout *layout, uint32_t position) {
+    return first_at_least(layout->starts.items, 0, layout->starts.count, position + 1) - 1;
+}
+
+// Without stop words inside or a column, a term cannot cross a join or mind where it is.
+static inline bool term_needs_layout(const Term *term) {
+    return term->span > term->slot_count || term->column != ANY_COLUMN;
+}
+
+typedef struct {
+    // The ascending positions of a term's `slot`th atom. It is asked only while a match is
+    // possible.
+    const Numbers *(*of_slot)(Task *task, void *context, size_t slot);
+    void *context;
+} PositionSource;
+
+// Where the term's occurrences start. The layout may be NULL unless the term needs it.
+bool term_occurrences(Task *task, const Query *query, const Term *term, PositionSource positions,
+                      const Layout *layout, Numbers *starts);
+
+typedef struct {
+    const Numbers *starts;
+    uint32_t span;
+} Occurrences;
+
+// Whether one of `others` lies in the same value as the `index`th of `own`, clear of it, with at
+// most `distance` words between.
+bool occurrence_is_near(Occurrences own, size_t index, Occurrences others, uint32_t distance,
+                        const Layout *layout);

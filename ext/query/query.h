@@ -1,0 +1,62 @@
+// A parsed query. Whatever is typed twice is held once.
+#pragma once
+
+#include "base/strings.h"
+#include "text/analyzer.h"
+
+enum { MAX_QUERY_BYTES = 64 * 1024, MAX_QUERY_DEPTH = 100 };
+
+#define ANY_COLUMN UINT32_MAX
+#define NO_NODE UINT32_MAX
+
+// An atom is a word or a prefix: its number in that set, times two, plus one for a prefix.
+static inline bool atom_is_prefix(uint32_t atom) {
+    return atom % 2;
+}
+
+typedef struct {
+    uint32_t atom, place; // the place counts from the term's first word
+} Slot;
+
+// A word, a prefix or a phrase. Terms are numbered in the order of the query.
+typedef struct {
+    uint32_t first_slot, slot_count;
+    uint32_t span; // in positions: more than the slots if stop words lie between
+    uint32_t column;
+} Term;
+
+typedef enum { NODE_TERM, NODE_NEAR, NODE_AND, NODE_OR, NODE_NOT } NodeKind;
+
+typedef struct {
+    NodeKind kind;
+    uint32_t number;                   // the term of NODE_TERM, or the distance of NODE_NEAR
+    uint32_t first_child, child_count; // NODE_NEAR has two, both terms
+} Node;
+
+typedef struct {
+    StringSet words, prefixes;
+    ARRAY(Slot) slots;
+    ARRAY(Term) terms;
+    ARRAY(Node) nodes;
+    Numbers children;
+    uint32_t root;               // NO_NODE if the query has no words
+    const char *needs_positions; // the kind of thing that does, or NULL
+} Query;
+
+typedef struct {
+    Analyzer *analyzer;
+    const StringList *columns; // names with their final NUL
+    bool hangul_is_prefix;
+} QueryRules;
+
+// No text is a syntax error. Only the limits, and memory, make this fail.
+bool query_parse(Task *task, Query *query, const QueryRules *rules, Bytes text);
+void query_free(Query *query);
+
+static inline size_t query_atom_count(const Query *query) {
+    return 2 * MAX(string_count(&query->words.members), string_count(&query->prefixes.members));
+}
+
+static inline const Node *query_child(const Query *query, const Node *node, size_t child) {
+    return &query->nodes.items[query->children.items[node->first_child + child]];
+}

@@ -1,0 +1,80 @@
+#include "query/terms.h"
+
+#include "text/characters.h"
+#include "text/utf8.h"
+
+static bool take_words(Task *task, void *context, const TokenBatch *batch) {
+    TermMaker *maker = context;
+    for (size_t token = 0; token < batch->count; token++) {
+        string_list_add(task, &maker->words, batch_word(batch, &batch->words, token));
+        string_list_add(task, &maker->forms, batch_word(batch, batch->forms, token));
+    }
+    return task_ok(task);
+}
+
+static bool ends_in_hangul(Bytes word) {
+    size_t last = utf8_cut(word, word.size - 1);
+    return character_class(utf8_next(word, &last)) == CHARACTER_HANGUL;
+}
+
+// The atom for the word at `index`, or NOT_IN_SET for a stop word.
+static uint32_t make_atom(Task *task, TermMaker *maker, const Lexeme *lexeme, size_t index) {
+    Bytes word = string_at(&maker->words, index), form = string_at(&maker->forms, index);
+    bool has_star = lexeme->is_prefix && index + 1 == string_count(&maker->words);
+    if (word.size == 0 && !has_star)
+        return NOT_IN_SET;
+    bool is_prefix =
+        has_star || (maker->rules->hangul_is_prefix && !lexeme->is_quoted && ends_in_hangul(form));
+    uint32_t number = is_prefix ? string_set_add(task, &maker->query->prefixes, form)
+                                : string_set_add(task, &maker->query->words, word);
+    return number == NOT_IN_SET ? NOT_IN_SET : 2 * number + is_prefix;
+}
+
+static Term add_slots(Task *task, TermMaker *maker, const Lexeme *lexeme, uint32_t column) {
+    Query *query = maker->query;
+    Term term = {.first_slot = (uint32_t)query->slots.count, .column = column};
+    for (uint32_t index = 0, first = 0; index < string_count(&maker->forms) && task_ok(task);
+         index++) {
+        uint32_t atom = make_atom(task, maker, lexeme, index);
+        if (atom == NOT_IN_SET)
+            continue;
+        first = term.slot_count++ == 0 ? index : first;
+        term.span = index - first + 1;
+        ARRAY_PUSH(task, &query->slots, (Slot){atom, index - first});
+    }
+    return term;
+}
+
+uint32_t term_make(Task *task, TermMaker *maker, const Lexeme *lexeme, uint32_t column) {
+    Query *query = maker->query;
+    string_list_truncate(&maker->words, 0);
+    string_list_truncate(&maker->forms, 0);
+    analyzer_run(task, maker->rules->analyzer, lexeme->text,
+                 lexeme->is_prefix ? TEXT_OF_PREFIX_QUERY : TEXT_OF_QUERY,
+                 (TokenSink){take_words, maker});
+    Term term = add_slots(task, maker, lexeme, column);
+    if (term.slot_count == 0 || !task_ok(task))
+        return NOT_IN_SET;
+    if (term.slot_count > 1)
+        query->needs_positions = "a phrase";
+    else if (column != ANY_COLUMN)
+        query->needs_positions = "a column filter";
+
+    buffer_set(task, &maker->signature,
+               (Bytes){(const uint8_t *)&query->slots.items[term.first_slot],
+                       term.slot_count * sizeof(Slot)});
+    buffer_append_u64(task, &maker->signature, column);
+    uint32_t number = string_set_add(task, &maker->known, buffer_bytes(&maker->signature));
+    if (number == query->terms.count)
+        ARRAY_PUSH(task, &query->terms, term);
+    else
+        query->slots.count = term.first_slot;
+    return task_ok(task) ? number : NOT_IN_SET;
+}
+
+void term_maker_free(TermMaker *maker) {
+    string_set_free(&maker->known);
+    string_list_free(&maker->words);
+    string_list_free(&maker->forms);
+    buffer_free(&maker->signature);
+}
