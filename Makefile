@@ -1,0 +1,59 @@
+# `make` builds ./invindex.so and installs nothing. `make demo` and `make test` also install the
+# Debian packages that they lack. docs/development.md lists the other targets.
+
+VERSION := $(shell sed -n 's/^\#define INVINDEX_VERSION "\(.*\)"/\1/p' ext/invindex.h)
+
+CFLAGS ?= -O3
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion \
+	-Wstrict-prototypes -Wmissing-prototypes -Werror
+# Contraction would give scores other bits on other processors.
+BASE_FLAGS := -std=c11 -D_GNU_SOURCE -Iext -Ibuild/generated -fPIC -pthread -ffp-contract=off \
+	-fvisibility=hidden
+LIBRARIES := -Wl,-Bstatic -lutf8proc -lstemmer -lxxhash -lz -Wl,-Bdynamic -lm
+SOURCES := $(wildcard ext/*.c ext/*/*.c)
+GENERATED := build/generated/views.inc
+
+BUILD_PACKAGES := gcc libc6-dev libsqlite3-dev libutf8proc-dev libstemmer-dev libxxhash-dev zlib1g-dev
+INSTALL_MISSING := scripts/install-missing.sh
+
+.DELETE_ON_ERROR:
+.PHONY: all demo clean
+
+all: invindex.so
+
+invindex.so: build/release/invindex.so
+	cp --remove-destination $< $@
+
+# $(call variant,NAME,FLAGS[,COMPILER]) makes the rules for build/NAME/invindex.so, and sets
+# NAME_OBJECTS. With -DSQLITE_CORE among the flags, the objects are for static linking.
+define variant
+$(1)_OBJECTS := $$(SOURCES:ext/%.c=build/$(1)/%.o)
+build/$(1)/%.o: ext/%.c | $$(GENERATED) build/generated/has-libraries
+	@mkdir -p $$(@D)
+	@$(or $(3),$$(CC)) $$(BASE_FLAGS) $$(WARNINGS) $$(CPPFLAGS) $(2) -MMD -MP -c $$< -o $$@
+build/$(1)/invindex.so: $$($(1)_OBJECTS) ext/exports.map
+	@echo "linking $$@"
+	@$(or $(3),$$(CC)) -shared -pthread $(2) $$(LDFLAGS) -Wl,--version-script=ext/exports.map \
+		$$($(1)_OBJECTS) $$(LIBRARIES) -o $$@
+-include $$($(1)_OBJECTS:.o=.d)
+endef
+
+$(eval $(call variant,release,$$(CFLAGS)))
+
+build/generated/has-libraries:
+	@scripts/check-libraries.sh $(CC) $(CPPFLAGS) $(LDFLAGS)
+	@mkdir -p $(@D) && touch $@
+
+build/generated/views.inc: scripts/embed-views.sh $(wildcard sql/views/*.sql)
+	@mkdir -p $(@D)
+	@$^ > $@
+
+demo:
+	@$(INSTALL_MISSING) $(BUILD_PACKAGES) sqlite3
+	@$(MAKE) --no-print-directory -j$$(nproc) invindex.so
+	@scripts/demo.sh "$$DIR"
+
+clean:
+	rm -rf build dist invindex.so
+
+include tests/tests.mk

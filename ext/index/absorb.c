@@ -1,0 +1,97 @@
+// invindex_merge: copies another index's documents in, without their text.
+#include "build/merge.h"
+#include "index/maintain.h"
+
+static bool agree_on(const Options *a, const Options *b, Option option) {
+    const char *value = option_value(b, option);
+    return value ? option_is(a, option, value) : !option_value(a, option);
+}
+
+static bool check_agreement(Task *task, const Options *own, const Index *other) {
+    static const Option making_words[] = {OPTION_TOKENIZER, OPTION_TOKENCHARS, OPTION_ACCENTS,
+                                          OPTION_STEMMER, OPTION_DETAIL};
+    const Options *theirs = &other->setup->options;
+    for (size_t i = 0; i < LENGTH_OF(making_words); i++) {
+        Option option = making_words[i];
+        const char *here = option_value(own, option), *there = option_value(theirs, option);
+        if (!agree_on(own, theirs, option))
+            task_fail(
+                task, SQLITE_ERROR,
+                "cannot merge '%s': the options must agree, but %s is '%s' there and '%s' here",
+                other->name, OPTION_INFO[option].name, there ? there : "", here ? here : "");
+    }
+    if (own->stop_words_hash != theirs->stop_words_hash)
+        task_fail(task, SQLITE_ERROR,
+                  "cannot merge '%s': the options must agree, but its stopwords differ",
+                  other->name);
+    if (own->words_version != theirs->words_version)
+        task_fail(task, SQLITE_ERROR,
+                  "cannot merge '%s': its words were made with other Unicode tables or stemmers",
+                  other->name);
+    return task_ok(task);
+}
+
+// The target has the columns and weights of its documents, for as long as those all agree.
+static Setup *adopt_columns(Task *task, Index *target, const Options *theirs) {
+    const Options *own = &target->setup->options;
+    bool agree = agree_on(own, theirs, OPTION_TEXT) && agree_on(own, theirs, OPTION_WEIGHTS);
+    bool is_first = target->stored->members.count == 0;
+    OptionChange changes[] = {{OPTION_TEXT, is_first ? theirs->given[OPTION_TEXT] : NULL},
+                              {OPTION_WEIGHTS, is_first ? theirs->given[OPTION_WEIGHTS] : NULL}};
+    return agree ? setup_retain(target->setup)
+                 : setup_save(task, &target->store, own, changes, LENGTH_OF(changes));
+}
+
+static void delete_namesakes(Task *task, Revision *revision, const Snapshot *own,
+                             const Snapshot *theirs) {
+    FileScan old, new;
+    file_scan_open(task, &old, own->members.items, own->members.count);
+    file_scan_open(task, &new, theirs->members.items, theirs->members.count);
+    size_t turn = 0;
+    for (const FileLane *lane = file_scan_first(task, &new); lane && task_tick(task, turn++);
+         lane = file_scan_next(task, &new)) {
+        FileLane *namesake = file_scan_find(task, &old, lane->key);
+        if (namesake) {
+            Document document = file_lane_read(task, namesake);
+            revision_delete(task, revision, namesake->address, document_totals(&document));
+        }
+    }
+    file_scan_close(&old);
+    file_scan_close(&new);
+}
+
+static void absorb(Task *task, Index *target, void *context) {
+    Index *other = context;
+    if (!index_load_stored(task, target))
+        return;
+    if (setup_has_source(target->setup) || other == target) {
+        task_fail(task, SQLITE_ERROR,
+                  "the target of invindex_merge must be another index, made with neither dir nor "
+                  "source");
+        return;
+    }
+    // The savepoint holds the other's transaction open too, from its first read.
+    other->knows_data_version = false;
+    if (!index_load_current(task, other) ||
+        !check_agreement(task, &target->setup->options, other) ||
+        other->current->members.count == 0)
+        return;
+    const Snapshot *theirs = other->current;
+    Setup *setup = adopt_columns(task, target, &other->setup->options);
+    Revision revision;
+    if (revision_begin(task, &revision, &target->store, target->stored) && setup) {
+        revision.next->options_hash = setup->hash;
+        delete_namesakes(task, &revision, target->stored, theirs);
+        revision_settle(task, &revision);
+        segments_merge(task, theirs->members.items, theirs->members.count,
+                       revision_sink(&revision));
+        compact(task, &revision, COMPACT_AFTER_CHANGES);
+        revision_commit(task, &revision);
+    }
+    revision_close(&revision);
+    setup_release(setup);
+}
+
+bool index_merge(Task *task, Index *target, Index *other) {
+    return index_write(task, target, absorb, other);
+}

@@ -1,0 +1,51 @@
+// invindex_check, and the part of it that PRAGMA integrity_check runs.
+#include "base/key.h"
+#include "index/maintain.h"
+#include "store/verify.h"
+
+bool index_check_stored(Task *task, Index *index) {
+    cache_clear(&index->store.cache);
+    Setup *setup = setup_load(task, &index->store);
+    Snapshot *stored = setup ? snapshot_load(task, &index->store, NULL) : NULL;
+    if (stored) {
+        StringSet stop_words = {0};
+        if (setup->options.stop_words_hash)
+            stop_words_load(task, &index->store, setup->options.stop_words_hash, &stop_words);
+        string_set_free(&stop_words);
+        if (setup->is_live)
+            chunk_release(store_read_record(task, &index->store, RECORD_SCHEMA_MARK));
+        if (stored->options_hash != setup->hash)
+            task_corrupt(task, "the segments were made under other options");
+        snapshot_verify(task, stored, setup->build.keeps_positions);
+    }
+    snapshot_release(stored);
+    setup_release(setup);
+    return task_ok(task);
+}
+
+static void compare_with_source(Task *task, Index *index) {
+    Shape shape = {0};
+    StringList keys = {0};
+    Buffer first = {0};
+    CatchUp work = {index->setup, &index->store, .shape = &shape, .snapshot = index->current};
+    index->is_updating = true;
+    if (live_source_shape(task, index->setup, index->store.db, &shape) &&
+        find_changed_content(task, &work, &keys) && string_count(&keys) > 0) {
+        key_describe(task, &first, string_at(&keys, 0));
+        task_fail(task, SQLITE_CORRUPT_VTAB,
+                  "out of step with '%s' at %zu key(s), the first being %s, through writes that no "
+                  "trigger saw; invindex_rebuild takes them in",
+                  index->setup->table.name, string_count(&keys), buffer_string(&first));
+    }
+    index->is_updating = false;
+    buffer_free(&first);
+    string_list_free(&keys);
+    shape_free(&shape);
+}
+
+bool index_check(Task *task, Index *index) {
+    index->knows_data_version = false;
+    if (index_check_stored(task, index) && index_load_current(task, index) && index->setup->is_live)
+        compare_with_source(task, index);
+    return task_ok(task);
+}

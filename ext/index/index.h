@@ -1,0 +1,55 @@
+// One index as one connection knows it. Its tables and functions all share this object, and all
+// that it holds is checked against the database before each use.
+#pragma once
+
+#include "index/live.h"
+
+typedef struct Index Index;
+
+typedef struct {
+    int references;
+    sqlite3 *db;
+    Index *indexes;
+    Index *last_planned; // how a function finds its index: see connection_find_index
+    bool shows_progress;
+    bool is_renaming;
+} Connection;
+
+struct Index {
+    Connection *connection;
+    Index *next;
+    int references;
+    char *schema, *name;
+    Store store;
+    sqlite3_stmt *interrupt_probe;
+    Setup *setup;
+    Snapshot *stored, *current;
+    Live live;
+    bool knows_data_version;
+    unsigned data_version; // at which `current` was right
+    bool is_updating;
+};
+
+// With one reference, the caller's. NULL for lack of memory.
+Connection *connection_create(sqlite3 *db);
+void connection_release(void *connection);
+
+// A new reference; NULL on failure. Reads nothing, so that any index can be dropped.
+Index *index_open(Task *task, Connection *connection, const char *schema, const char *name);
+// The same for a name as a user writes it: 'idx' or 'schema.idx'.
+Index *connection_find_index(Task *task, Connection *connection, Bytes name);
+void index_release(void *index);
+
+// A task that notices sqlite3_interrupt.
+Task index_task(Index *index);
+
+// These need an open transaction on the index's database, as any statement that names it has.
+// The first brings `setup` and `stored` up to date, and the second `current` too.
+bool index_load_stored(Task *task, Index *index);
+bool index_load_current(Task *task, Index *index);
+
+// Holds a transaction open until the statement is finalized.
+sqlite3_stmt *index_hold_transaction(Task *task, const Index *index);
+
+// Forgets everything that was read.
+void index_forget(Index *index);

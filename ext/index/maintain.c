@@ -1,0 +1,237 @@
+#include "index/maintain.h"
+
+#include "base/sql.h"
+#include "index/binding.h"
+#include "index/savepoint.h"
+#include "index/schema_mark.h"
+#include "index/triggers.h"
+
+bool index_write(Task *task, Index *index, IndexWriter *write, void *context) {
+    if (index->is_updating)
+        return task_fail(task, SQLITE_LOCKED, "the index is already being updated");
+    Savepoint savepoint;
+    index->knows_data_version = false;
+    // Locking before reading lets the busy handler wait for another writer.
+    if (savepoint_open(task, &savepoint, index->store.db) && store_lock(task, &index->store)) {
+        index->is_updating = true;
+        write(task, index, context);
+        index->is_updating = false;
+    }
+    return savepoint_close(task, &savepoint);
+}
+
+static bool need_source(Task *task, const Setup *setup) {
+    if (!setup_has_source(setup))
+        task_fail(task, SQLITE_ERROR,
+                  "the index has neither dir nor source to read; it is filled by invindex_merge");
+    return task_ok(task);
+}
+
+static void save(Task *task, Store *store, const Snapshot *snapshot, const Setup *setup,
+                 Compaction compaction) {
+    Revision revision;
+    if (revision_begin(task, &revision, store, snapshot) && compact(task, &revision, compaction)) {
+        revision.next->options_hash = setup->hash;
+        revision_commit(task, &revision);
+    }
+    revision_close(&revision);
+}
+
+static void read_shape(Task *task, const Setup *setup, sqlite3 *db, Shape *shape) {
+    if (setup->is_live)
+        live_source_shape(task, setup, db, shape);
+    else if (setup->table.name)
+        table_shape(task, db, &setup->table, shape);
+}
+
+// From here on, the log tells all that happens to the source.
+static void restart_log(Task *task, Store *store, const Setup *setup, const Shape *shape) {
+    int64_t before = schema_version(task, store, NULL);
+    if (task_ok(task) && !triggers_are_intact(task, store, &setup->table, shape))
+        triggers_install(task, store, &setup->table, shape);
+    sql_run(task, store->db, "DELETE FROM " LOG_TABLE, store->schema, store->name);
+    int64_t after = schema_version(task, store, NULL);
+    schema_marks_carry(task, store, before, after);
+    schema_mark_write(task, store, after);
+}
+
+static CatchUp begin_work(Index *index, Setup *setup, const Shape *shape, Snapshot *snapshot) {
+    return (CatchUp){setup,
+                     &index->store,
+                     .compaction = COMPACT_AFTER_CHANGES,
+                     .shows_progress = index->connection->shows_progress,
+                     .shape = shape,
+                     .snapshot = snapshot};
+}
+
+static void refuse_if_nothing_to_index(Task *task, const CatchUp *work) {
+    const Changes *met = &work->changes;
+    const Setup *setup = work->setup;
+    if (!setup->directory.path || met->added > 0)
+        return;
+    if (met->binary + met->invalid > 0)
+        task_fail(task, SQLITE_ERROR,
+                  "no file in '%s' is text: %llu binary, %llu invalid as %s. Unpack an archive "
+                  "first, or name the encoding, as in encoding='utf-16'",
+                  setup->directory.path, (unsigned long long)met->binary,
+                  (unsigned long long)met->invalid, setup->text.encoding.name);
+    else if (work->unmatched_files > 0 && snapshot_totals(work->snapshot).skipped == 0)
+        task_fail(task, SQLITE_ERROR, "glob '%s' matches none of the %llu files in '%s'",
+                  setup->options.given[OPTION_GLOB], (unsigned long long)work->unmatched_files,
+                  setup->directory.path);
+}
+
+static void build_afresh(Task *task, Index *index, Setup *setup, bool is_creation) {
+    Shape shape = {0};
+    read_shape(task, setup, index->store.db, &shape);
+    CatchUp work = begin_work(index, setup, &shape, snapshot_copy(task, NULL));
+    work.compaction = COMPACT_AFTER_BUILD;
+    if (!is_creation) // frees the old pages first, for the new segments to use
+        save(task, &index->store, work.snapshot, setup, COMPACT_AFTER_BUILD);
+    if (task_ok(task) && setup_has_source(setup) && catch_up_fully(task, &work) && is_creation)
+        refuse_if_nothing_to_index(task, &work);
+    save(task, &index->store, work.snapshot, setup, COMPACT_AFTER_BUILD);
+    if (setup->is_live)
+        restart_log(task, &index->store, setup, &shape);
+    snapshot_release(work.snapshot);
+    shape_free(&shape);
+}
+
+bool index_build(Task *task, Index *index, Setup *setup) {
+    index->is_updating = true;
+    build_afresh(task, index, setup, true);
+    index->is_updating = false;
+    return task_ok(task);
+}
+
+static bool makes_other_words(const Setup *setup) {
+    return setup->options.words_version != analyzer_version(&setup->words);
+}
+
+static Setup *save_with_current_words(Task *task, Index *index, const Setup *setup,
+                                      const char *directory) {
+    Options options = setup->options; // borrows its strings
+    options.words_version = analyzer_version(&setup->words);
+    return setup_save(task, &index->store, &options, &(OptionChange){OPTION_DIR, directory}, 1);
+}
+
+static void rebuild(Task *task, Index *index, void *unused) {
+    (void)unused;
+    Setup *stored = setup_load(task, &index->store);
+    Setup *setup = stored && need_source(task, stored)
+                       ? save_with_current_words(task, index, stored, stored->directory.path)
+                       : NULL;
+    if (setup && store_delete_strays(task, &index->store))
+        build_afresh(task, index, setup, false);
+    setup_release(setup);
+    setup_release(stored);
+}
+
+bool index_rebuild(Task *task, Index *index) {
+    return index_write(task, index, rebuild, NULL);
+}
+
+static void catch_up_with_log(Task *task, Index *index, CatchUp *work) {
+    StringList keys = {0}, unlogged = {0};
+    log_read(task, &index->live, &index->store, INT64_MIN, &keys, false);
+    if (string_count(&keys) > 0 && catch_up_keys(task, work, &keys))
+        catch_up_unlogged(task, work,
+                          blind_spots_of(task, &index->store, &work->setup->table, work->shape),
+                          &unlogged);
+    sql_run(task, index->store.db, "DELETE FROM " LOG_TABLE, index->schema, index->name);
+    string_list_free(&keys);
+    string_list_free(&unlogged);
+}
+
+static bool log_tells_all(Task *task, Index *index) {
+    return index->setup->is_live &&
+           schema_mark_is_current(task, &index->store,
+                                  schema_version(task, &index->store, &index->live.read_version));
+}
+
+typedef struct {
+    const char *new_directory;
+    bool merges_all;
+    RefreshCounts counts;
+} Refresh;
+
+static void count_changes(const Snapshot *snapshot, Changes changes, RefreshCounts *counts) {
+    Totals totals = snapshot_totals(snapshot);
+    *counts = (RefreshCounts){changes.added, changes.changed, changes.removed,
+                              totals.files - changes.added - changes.changed, totals.skipped};
+}
+
+// The setup to refresh under; NULL on failure.
+static Setup *setup_for_refresh(Task *task, Index *index, const char *new_directory) {
+    Setup *setup = index->setup;
+    if (!need_source(task, setup))
+        return NULL;
+    if (!new_directory && !makes_other_words(setup))
+        return setup_retain(setup);
+    if (new_directory && !setup->directory.path)
+        task_fail(task, SQLITE_ERROR, "the index is over a table, so it has no dir to move");
+    char *moved = new_directory ? absolute_directory(task, new_directory) : NULL;
+    setup = save_with_current_words(task, index, setup, moved ? moved : setup->directory.path);
+    free(moved);
+    return setup;
+}
+
+static void refresh(Task *task, Index *index, void *context) {
+    Refresh *request = context;
+    Setup *setup = index_load_stored(task, index)
+                       ? setup_for_refresh(task, index, request->new_directory)
+                       : NULL;
+    if (!setup)
+        return;
+    Shape shape = {0};
+    read_shape(task, setup, index->store.db, &shape);
+    CatchUp work = begin_work(index, setup, &shape, snapshot_retain(index->stored));
+    work.reindexes_all = makes_other_words(index->setup);
+    if (!work.reindexes_all && log_tells_all(task, index)) {
+        catch_up_with_log(task, index, &work);
+    } else if (task_ok(task) && catch_up_fully(task, &work) && setup->is_live) {
+        restart_log(task, &index->store, setup, &shape);
+    }
+    save(task, &index->store, work.snapshot, setup,
+         request->merges_all ? COMPACT_FULLY : COMPACT_AFTER_BUILD);
+    count_changes(work.snapshot, work.changes, &request->counts);
+    snapshot_release(work.snapshot);
+    shape_free(&shape);
+    setup_release(setup);
+}
+
+// Answers without the write lock, so that an app can call a refresh as often as it likes.
+static bool is_already_fresh(Task *task, Index *index) {
+    sqlite3_stmt *hold = index_hold_transaction(task, index);
+    bool is_fresh =
+        !index->is_updating && index_load_stored(task, index) && !index->stored->has_garbage &&
+        !makes_other_words(index->setup) && log_tells_all(task, index) &&
+        !sql_integer(task, index->store.db, "SELECT 1 FROM " LOG_TABLE, index->schema, index->name);
+    sqlite3_finalize(hold);
+    return is_fresh && task_ok(task);
+}
+
+bool index_refresh(Task *task, Index *index, const char *new_directory, RefreshCounts *counts) {
+    Refresh request = {.new_directory = new_directory};
+    if (!new_directory && is_already_fresh(task, index))
+        count_changes(index->stored, (Changes){0}, &request.counts);
+    else if (task_ok(task))
+        index_write(task, index, refresh, &request);
+    *counts = request.counts;
+    return task_ok(task);
+}
+
+// A live index is refreshed first, or the text of deleted rows would outlast this.
+static void optimize(Task *task, Index *index, void *unused) {
+    (void)unused;
+    if (!index_load_stored(task, index))
+        return;
+    if (index->setup->is_live)
+        refresh(task, index, &(Refresh){.merges_all = true});
+    else
+        save(task, &index->store, index->stored, index->setup, COMPACT_FULLY);
+}
+
+bool index_optimize(Task *task, Index *index) {
+    return index_write(task, index, optimize, NULL);
+}

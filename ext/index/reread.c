@@ -1,0 +1,46 @@
+#include "index/reread.h"
+
+#include "base/key.h"
+
+bool rereader_open(Task *task, Rereader *rereader, Index *index, Setup *setup, const char *what) {
+    *rereader = (Rereader){index, .setup = setup_retain(setup)};
+    if (!setup_has_source(setup))
+        task_fail(task, SQLITE_ERROR,
+                  "%s reads the source, and the index has neither dir nor source", what);
+    if (!setup_need_positions(task, setup, what) ||
+        (setup->table.name && !table_shape(task, index->store.db, &setup->table, &rereader->shape)))
+        return false;
+    rereader->source = source_open(task, setup, index->store.db, &rereader->shape);
+    rereader->loader = (Loader){rereader->source, .rules = &setup->text};
+    return setup_need_analyzer(task, setup, &index->store);
+}
+
+void rereader_close(Rereader *rereader) {
+    loader_release(&rereader->loader);
+    source_close(rereader->source);
+    shape_free(&rereader->shape);
+    setup_release(rereader->setup);
+    *rereader = (Rereader){0};
+}
+
+bool reread_hits(Task *task, Rereader *rereader, const Document *indexed, const Query *query,
+                 MarkedText *marked) {
+    Source *source = rereader->source;
+    Entry entry;
+    Content content;
+    if (task_ok(task) && source->find(task, source, indexed->key, &entry) &&
+        loader_fetch(task, &rereader->loader, &entry, &content) && content.hash == indexed->hash &&
+        content.status == STATUS_INDEXED &&
+        loader_decode(task, &rereader->loader, &entry, &content))
+        return hits_find(task, rereader->setup->analyzer, query,
+                         (TextOfValues){content.text, content.values, content.value_count}, marked);
+    Buffer name = {0};
+    if (task_ok(task))
+        key_describe(task, &name, indexed->key);
+    task_fail(task, SQLITE_ERROR,
+              "%s has changed or gone since it was indexed; run SELECT invindex_refresh('%s')%s",
+              buffer_string(&name), rereader->index->name,
+              rereader->setup->is_live ? ", or invindex_rebuild if no trigger saw the change" : "");
+    buffer_free(&name);
+    return false;
+}

@@ -1,0 +1,22 @@
+// Reads documents from the source again, for passages.
+#pragma once
+
+#include "index/index.h"
+#include "query/hits.h"
+
+typedef struct {
+    Index *index;
+    Setup *setup;
+    Shape shape;
+    Source *source;
+    Loader loader;
+} Rereader;
+
+// `what` names the caller in messages. The rereader must not move once it is open.
+bool rereader_open(Task *task, Rereader *rereader, Index *index, Setup *setup, const char *what);
+void rereader_close(Rereader *rereader);
+
+// Finds the query's hits in the document, unless that no longer is what was indexed. The text is
+// valid until the rereader's next use.
+bool reread_hits(Task *task, Rereader *rereader, const Document *indexed, const Query *query,
+                 MarkedText *marked);

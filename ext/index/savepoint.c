@@ -1,0 +1,66 @@
+#include "index/savepoint.h"
+
+#include "base/sql.h"
+
+// After sqlite3_interrupt no new statement runs, not even ROLLBACK TO. But SQLite rolls the whole
+// transaction back when it interrupts a statement that is not read-only, so we keep one at hand.
+// This one counts as such, though it changes nothing and needs no lock.
+static sqlite3_stmt *prepare_tripwire(Task *task, sqlite3 *db) {
+    return sql_prepare(task, db, "PRAGMA journal_mode");
+}
+
+bool savepoint_open(Task *task, Savepoint *savepoint, sqlite3 *db) {
+    bool is_outermost = sqlite3_get_autocommit(db);
+    *savepoint = (Savepoint){
+        .db = db,
+        .is_outermost = is_outermost,
+        .release = sql_prepare(task, db, "RELEASE invindex"),
+        .undo = sql_prepare(task, db, is_outermost ? "ROLLBACK" : "ROLLBACK TO invindex"),
+        .tripwire = prepare_tripwire(task, db),
+    };
+    if (!task_ok(task))
+        return false;
+    savepoint->is_open =
+        sql_run(task, db, "SAVEPOINT invindex") || (is_outermost && !sqlite3_get_autocommit(db));
+    if (!savepoint->is_open && (task->code & 0xff) == SQLITE_BUSY) {
+        task_clear(task);
+        task_fail(task, SQLITE_ERROR,
+                  "this function writes, so call it from a plain SELECT, not while an INSERT, "
+                  "UPDATE or DELETE is running");
+    }
+    // Once running it cannot expire, as DDL would make a statement that is only prepared.
+    sql_step(task, savepoint->tripwire);
+    return task_ok(task);
+}
+
+static int run_once(sqlite3_stmt *statement) {
+    int code = sqlite3_step(statement);
+    sqlite3_reset(statement);
+    return code;
+}
+
+static void undo(Savepoint *savepoint) {
+    if (run_once(savepoint->undo) == SQLITE_DONE && savepoint->is_outermost)
+        return;
+    run_once(savepoint->tripwire);
+    if (!sqlite3_get_autocommit(savepoint->db) && run_once(savepoint->undo) == SQLITE_DONE &&
+        !savepoint->is_outermost)
+        run_once(savepoint->release);
+}
+
+bool savepoint_close(Task *task, Savepoint *savepoint) {
+    // RELEASE is refused while the tripwire runs, so a fresh one takes over for the last step.
+    sqlite3_stmt *fresh = prepare_tripwire(task, savepoint->db);
+    if (fresh) {
+        sqlite3_finalize(savepoint->tripwire);
+        savepoint->tripwire = fresh;
+        sql_step(task, savepoint->release);
+    }
+    // After some failures SQLite has already rolled back.
+    if (!task_ok(task) && savepoint->is_open && !sqlite3_get_autocommit(savepoint->db))
+        undo(savepoint);
+    sqlite3_finalize(savepoint->release);
+    sqlite3_finalize(savepoint->undo);
+    sqlite3_finalize(savepoint->tripwire);
+    return task_ok(task);
+}

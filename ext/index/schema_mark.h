@@ -1,0 +1,16 @@
+// A migration can drop the triggers, write, and put them back, and leave no trace but a new
+// schema_version. So a live index records the version under which it was last in step, and trusts
+// its log only while that is still the version.
+#pragma once
+
+#include "store/store.h"
+
+// `kept` may be NULL.
+int64_t schema_version(Task *task, const Store *store, sqlite3_stmt **kept);
+
+// A mark that is missing or damaged is simply not current.
+bool schema_mark_is_current(Task *task, Store *store, int64_t version);
+bool schema_mark_write(Task *task, Store *store, int64_t version);
+
+// After DDL of our own: moves each current mark in the store's schema on to the new version.
+bool schema_marks_carry(Task *task, const Store *store, int64_t before, int64_t after);

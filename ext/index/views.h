@@ -1,0 +1,16 @@
+// The views of sql/views, under an index's name. We know ours by their exact text, and touch no
+// other.
+#pragma once
+
+#include "index/index.h"
+
+// Atomic, and harmless to repeat.
+bool views_create(Task *task, Index *index, bool is_temporary);
+
+// A bit for each view, stored ones first.
+typedef uint32_t ViewSet;
+
+// Drops ours, and says which they were. During a rename SQLite has already rewritten the name of
+// the main table in them, so `main_name` is the new name then.
+ViewSet views_drop(Task *task, const Store *store, const char *main_name);
+bool views_restore(Task *task, const Store *store, ViewSet views);

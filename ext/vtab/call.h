@@ -1,0 +1,36 @@
+// One call of an SQL function whose first argument names an index.
+#pragma once
+
+#include "index/reread.h"
+
+// What the calls of one function in one statement share.
+typedef struct {
+    Index *index;
+    Rereader rereader;
+} CallSite;
+
+typedef struct {
+    sqlite3_context *result;
+    Connection *connection;
+    CallSite *site;
+    Index *index;
+    int count;
+    sqlite3_value **values;
+} Call;
+
+typedef struct {
+    const char *name;
+    int fewest_arguments, most_arguments;
+    bool takes_an_index;
+    void (*run)(Task *task, const Call *call);
+} Function;
+
+static inline sqlite3_value *call_argument(const Call *call, int index) {
+    return index < call->count ? call->values[index] : NULL;
+}
+
+// Registers a direct-only function. Returns an SQLite result code.
+int function_register(Connection *connection, const Function *function);
+
+void call_snippet(Task *task, const Call *call);
+void call_highlight(Task *task, const Call *call);

@@ -1,0 +1,129 @@
+// idx_concordance(query [, context]): file, position, offset, before, hit, after
+#include "base/key.h"
+#include "base/sql.h"
+#include "index/reread.h"
+#include "query/passage.h"
+#include "query/search.h"
+#include "vtab/parameters.h"
+#include "vtab/selection.h"
+
+enum { FILE_KEY, POSITION, OFFSET, BEFORE, HIT, AFTER, QUERY, CONTEXT };
+enum { DEFAULT_CONTEXT = 5 };
+
+typedef struct {
+    Cursor cursor;
+    sqlite3_value *text;
+    size_t context;
+    Query query;
+    Search search;
+    Selection selection;
+    size_t next_key;
+    Rereader rereader;
+    Document document;
+    MarkedText marked;
+    size_t hit;
+    Buffer cell;
+} ConcordanceCursor;
+
+static int plan(const Table *table, sqlite3_index_info *info) {
+    Plan plan = {.table = table, .info = info};
+    if (!plan_use_parameter(&plan, QUERY, FIRST_PARAMETER))
+        return SQLITE_CONSTRAINT;
+    if (plan.count == 0)
+        return plan_finish(&plan, 1, 1e30);
+    if (!plan_use_parameter(&plan, CONTEXT, SECOND_PARAMETER))
+        return SQLITE_CONSTRAINT;
+    bool has_files = plan_use_file(&plan, FILE_KEY);
+    info->orderByConsumed = plan_order_follows(&plan, (int[]){FILE_KEY, POSITION}, 2);
+    return plan_finish(&plan, has_files ? 10 : 1000, has_files ? 2000 : 1e5);
+}
+
+static ResultLane *next_match(Task *task, ConcordanceCursor *self) {
+    const StringList *keys = selected_keys(&self->selection);
+    ResultLane *match = keys ? NULL : search_next(task, &self->search);
+    while (keys && !match && self->next_key < string_count(keys) && task_ok(task))
+        match = search_find(task, &self->search, string_at(keys, self->next_key++));
+    return match;
+}
+
+static bool settle(Task *task, ConcordanceCursor *self) {
+    while (self->hit >= self->marked.hits.count) {
+        ResultLane *match = next_match(task, self);
+        if (!match || !task_poll(task))
+            return false;
+        self->hit = 0;
+        self->document = file_lane_read(task, match->file);
+        if (!reread_hits(task, &self->rereader, &self->document, &self->query, &self->marked))
+            return false;
+    }
+    return true;
+}
+
+static bool next(Task *task, Cursor *cursor) {
+    ConcordanceCursor *self = (ConcordanceCursor *)cursor;
+    self->hit++;
+    return settle(task, self);
+}
+
+static bool start(Task *task, Cursor *cursor, Arguments arguments) {
+    ConcordanceCursor *self = (ConcordanceCursor *)cursor;
+    if (!self->rereader.source)
+        rereader_open(task, &self->rereader, cursor->index, cursor->setup, "a concordance");
+    if (!parameter_is_unchanged(task, arguments, self->text)) {
+        search_close(&self->search);
+        if (!parameter_keep(task, cursor, arguments, "'cat'", &self->text) ||
+            !parameter_query(task, cursor, self->text, &self->query) ||
+            !search_open(task, &self->search, &self->query, cursor->snapshot, (Weights){0}) ||
+            !search_run(task, &self->search, UNRANKED))
+            return false;
+    }
+    search_rewind(&self->search);
+    self->context = parameter_count(task, argument_for(arguments, SECOND_PARAMETER), "context", 0,
+                                    DEFAULT_CONTEXT);
+    self->next_key = self->hit = self->marked.hits.count = 0;
+    return select_files(task, cursor, arguments, &self->search.files, &self->selection) &&
+           settle(task, self);
+}
+
+static void column(Task *task, Cursor *cursor, sqlite3_context *result, int column) {
+    ConcordanceCursor *self = (ConcordanceCursor *)cursor;
+    const Hit *hit = &self->marked.hits.items[self->hit];
+    self->cell.size = 0;
+    if (column == FILE_KEY)
+        key_result(result, self->document.key);
+    else if (column == POSITION || column == OFFSET)
+        sqlite3_result_int64(result, column == POSITION ? hit->position : hit->offset);
+    else if (column == QUERY)
+        sqlite3_result_value(result, self->text);
+    else if (column == CONTEXT)
+        sqlite3_result_int64(result, (int64_t)self->context);
+    else if (passage_cell(task, &self->marked, hit, (Cell)(column - BEFORE), self->context,
+                          &self->cell))
+        result_text(result, buffer_bytes(&self->cell));
+}
+
+static void release(Cursor *cursor) {
+    ConcordanceCursor *self = (ConcordanceCursor *)cursor;
+    search_close(&self->search);
+    query_free(&self->query);
+    selection_free(&self->selection);
+    rereader_close(&self->rereader);
+    marked_text_free(&self->marked);
+    buffer_free(&self->cell);
+    sqlite3_value_free(self->text);
+}
+
+const TableKind CONCORDANCE_TABLE = {
+    .suffix = "concordance",
+    .declaration =
+        "CREATE TABLE x(file %s, position INTEGER, offset INTEGER, before TEXT, hit TEXT, "
+        "after TEXT, query HIDDEN, context HIDDEN, "
+        "PRIMARY KEY (file, position, query, context)) WITHOUT ROWID",
+    .is_direct_only = true,
+    .cursor_size = sizeof(ConcordanceCursor),
+    .plan = plan,
+    .start = start,
+    .next = next,
+    .column = column,
+    .release = release,
+};

@@ -1,0 +1,57 @@
+// What all of an index's tables have in common. Each is a TableKind, in a file of its own.
+#pragma once
+
+#include "index/index.h"
+
+typedef struct TableKind TableKind;
+
+typedef struct Cursor {
+    sqlite3_vtab_cursor base;
+    Index *index;
+    Setup *setup; // these two stay the same from one `start` to the last row
+    Snapshot *snapshot;
+    Pin pin;
+    bool has_row;
+} Cursor;
+
+typedef struct {
+    sqlite3_vtab base;
+    const TableKind *kind;
+    Index *index;
+    bool is_utf8; // the database's text: only then do our orders match BINARY
+    Cursor *spare;
+} Table;
+
+// What `plan` asked for: a letter for each value.
+typedef struct {
+    int flags;
+    const char *letters;
+    sqlite3_value **values;
+} Arguments;
+
+struct TableKind {
+    const char *suffix;      // NULL for the index itself
+    const char *declaration; // %s is the type of `file`
+    bool is_direct_only;
+    bool keeps_a_spare; // a correlated subquery opens a cursor for each outer row
+    size_t cursor_size; // a struct that starts with a Cursor, and whose other fields start as zeros
+    int (*plan)(const Table *table, sqlite3_index_info *info);
+    // These two return whether there is a row.
+    bool (*start)(Task *task, Cursor *cursor, Arguments arguments);
+    bool (*next)(Task *task, Cursor *cursor);
+    void (*column)(Task *task, Cursor *cursor, sqlite3_context *result, int column);
+    int64_t (*rowid)(const Cursor *cursor); // NULL if it is WITHOUT ROWID
+    void (*release)(Cursor *cursor);        // frees what the other fields hold
+};
+
+extern const TableKind ROWS_TABLE, WORDS_TABLE, FILES_TABLE, POSITIONS_TABLE, TOKENS_TABLE,
+    SEARCH_TABLE, CONCORDANCE_TABLE, INFO_TABLE;
+
+static inline const Table *table_of(const Cursor *cursor) {
+    return (const Table *)cursor->base.pVtab;
+}
+
+int modules_register(Connection *connection);
+
+// The task's failure as SQLite should report it, from sqlite3_malloc; may be NULL.
+char *failure_message(const Task *task, const Index *index);

@@ -1,0 +1,86 @@
+// invindex_snippet and invindex_highlight.
+#include "base/key.h"
+#include "base/sql.h"
+#include "query/passage.h"
+#include "vtab/call.h"
+#include "vtab/parameters.h"
+
+enum { SUBJECT = 1, QUERY, DEFAULT_WORDS = 20 };
+
+static Style style_in(Task *task, sqlite3_value *value) {
+    const char *name = value ? (const char *)value_text(task, value).data : "";
+    if (sqlite3_stricmp(name, "html") == 0)
+        return STYLE_HTML;
+    if (value && sqlite3_value_type(value) != SQLITE_NULL && sqlite3_stricmp(name, "text") != 0)
+        task_fail(task, SQLITE_ERROR, "unknown style '%s'; the choices are text, html", name);
+    return STYLE_TEXT;
+}
+
+static void mark_file(Task *task, const Call *call, const Query *query, MarkedText *marked) {
+    Index *index = call->index;
+    Rereader *rereader = &call->site->rereader;
+    if (rereader->setup != index->setup || !rereader->source) {
+        rereader_close(rereader);
+        rereader_open(task, rereader, index, index->setup, "a snippet");
+    }
+    FileScan files;
+    Buffer key = {0}, name = {0};
+    file_scan_open(task, &files, index->current->members.items, index->current->members.count);
+    FileLane *file = key_from_value(task, &key, call->values[SUBJECT]) && task_ok(task)
+                         ? file_scan_find(task, &files, buffer_bytes(&key))
+                         : NULL;
+    Document document = file ? file_lane_read(task, file) : (Document){0};
+    if (file && document.status == STATUS_INDEXED) {
+        reread_hits(task, rereader, &document, query, marked);
+    } else if (task_ok(task)) {
+        key_describe(task, &name, buffer_bytes(&key));
+        task_fail(task, SQLITE_ERROR, "no document %s is in the index", buffer_string(&name));
+    }
+    buffer_free(&key);
+    buffer_free(&name);
+    file_scan_close(&files);
+}
+
+static void write_passage(Task *task, const Call *call, size_t snippet_words, Style style) {
+    Index *index = call->index;
+    if (sqlite3_value_type(call->values[SUBJECT]) == SQLITE_NULL)
+        return;
+    // The calling statement usually reads the index, and then there is a transaction already.
+    sqlite3_stmt *hold = sqlite3_txn_state(index->store.db, index->schema) == SQLITE_TXN_NONE
+                             ? index_hold_transaction(task, index)
+                             : NULL;
+    Query query = {0};
+    MarkedText marked = {0};
+    Buffer passage = {0};
+    if (index_load_current(task, index) &&
+        setup_parse_query(task, index->setup, &index->store, value_text(task, call->values[QUERY]),
+                          &query)) {
+        if (snippet_words > 0) {
+            Snapshot *snapshot = snapshot_retain(index->current); // a view may read the index anew
+            mark_file(task, call, &query, &marked);
+            snapshot_release(snapshot);
+            passage_snippet(task, &marked, query.terms.count, snippet_words, style, &passage);
+        } else {
+            Bytes text = value_text(task, call->values[SUBJECT]);
+            Value whole = {0, (uint32_t)text.size, ANY_COLUMN, false};
+            hits_find(task, index->setup->analyzer, &query, (TextOfValues){text, &whole, 1},
+                      &marked);
+            passage_highlight(task, &marked, style, &passage);
+        }
+    }
+    if (task_ok(task))
+        result_text(call->result, buffer_bytes(&passage));
+    buffer_free(&passage);
+    marked_text_free(&marked);
+    query_free(&query);
+    sqlite3_finalize(hold);
+}
+
+void call_snippet(Task *task, const Call *call) {
+    size_t words = parameter_count(task, call_argument(call, QUERY + 1), "words", 1, DEFAULT_WORDS);
+    write_passage(task, call, words, style_in(task, call_argument(call, QUERY + 2)));
+}
+
+void call_highlight(Task *task, const Call *call) {
+    write_passage(task, call, 0, style_in(task, call_argument(call, QUERY + 1)));
+}

@@ -1,0 +1,59 @@
+// Chooses which of a query's constraints a table will use. They only ever narrow the rows to a
+// superset, and SQLite checks each row again, so its rules of affinity and collation always decide.
+#pragma once
+
+#include "vtab/module.h"
+
+// The letters of Arguments.
+enum {
+    WORD_IS = 'w',
+    WORD_IN = 'W',
+    WORD_GLOB = 'g',
+    WORD_LIKE = 'l',
+    WORD_ABOVE = '>',
+    WORD_BELOW = '<',
+    FILE_IS = 'f',
+    FILE_IN = 'F',
+    POSITION_IS = 'p',
+    POSITION_ABOVE = 'a',
+    POSITION_BELOW = 'b',
+    FIRST_PARAMETER = '1', // of a table-valued function
+    SECOND_PARAMETER = '2',
+    LIMIT_IS = 'L',
+    OFFSET_IS = 'O',
+};
+
+enum { NO_COLUMN = -2 };
+
+// The flag for a plan that promises rows by file, because there should be just the one word.
+enum { PLAN_SKIPS_WORD_ORDER = 1 };
+
+typedef struct {
+    const Table *table;
+    sqlite3_index_info *info;
+    char letters[12];
+    int count;
+} Plan;
+
+// Each returns whether it found a constraint to use.
+bool plan_use(Plan *plan, int column, int operation, char letter);
+bool plan_use_file(Plan *plan, int column);
+
+// Uses a function's parameter. False if it is given but cannot be had in this join order.
+bool plan_use_parameter(Plan *plan, int column, char letter);
+
+// Whether rows in ascending order of these columns satisfy the ORDER BY.
+bool plan_order_follows(const Plan *plan, const int *columns, int count);
+
+int plan_finish(Plan *plan, double rows, double cost);
+
+// The whole plan for a table that is ordered by those of these columns that it has.
+typedef struct {
+    int word, file, position;
+    double rows; // a typical number
+} OrderedColumns;
+
+int plan_ordered_table(const Table *table, sqlite3_index_info *info, OrderedColumns columns);
+
+// The value for a letter, or NULL.
+sqlite3_value *argument_for(Arguments arguments, char letter);

@@ -1,0 +1,8 @@
+-- tom, a tab, a.txt:6 a.txt:28 b.txt:24 c.txt:18, and a final space
+CREATE VIEW idx_offset_lines(word, line) AS
+SELECT w.word,
+       w.word || char(9) ||
+       (SELECT group_concat(p.file || ':' || p.offset || ' ', '')
+        FROM idx_positions AS p
+        WHERE p.word = w.word)
+FROM idx_words AS w

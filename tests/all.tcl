@@ -1,0 +1,66 @@
+# Runs test files against builds of the extension, each pair in a process of its own, one for each
+# processor at a time. With no files named, it runs tests/*.test.
+#
+#   tclsh tests/all.tcl ?file.test ...? extension.so ?extension.so ...?
+
+set here [file dirname [file normalize [info script]]]
+set files [lsearch -all -inline $argv *.test]
+if {$files eq {}} {
+    set files [lsort [glob -directory $here *.test]]
+}
+
+set waiting {}
+foreach extension [lsearch -all -inline $argv *.so] {
+    foreach file $files {
+        lappend waiting [list $file [file normalize $extension]]
+    }
+}
+array set totals {passed 0 failed 0 skipped 0}
+set running 0
+
+proc start {file extension} {
+    set ::env(INVINDEX) $extension
+    set channel [open |[list [info nameofexecutable] $file < /dev/null 2>@1]]
+    set build [file tail [file dirname $extension]]
+    fconfigure $channel -blocking 0
+    fileevent $channel readable [list collect $channel "[file tail $file] ($build)"]
+    incr ::running
+}
+
+proc collect {channel name} {
+    append ::output($channel) [read $channel]
+    if {![eof $channel]} return
+    fconfigure $channel -blocking 1
+    set has_crashed [catch {close $channel} problem]
+    set output $::output($channel)
+    unset ::output($channel)
+    set summary {Total\s+\d+\s+Passed\s+(\d+)\s+Skipped\s+(\d+)\s+Failed\s+(\d+)}
+    if {![regexp $summary $output -> passed skipped failed] || $has_crashed} {
+        lassign {0 0 1} passed skipped failed
+        append output "\n$name did not finish: $problem"
+    }
+    if {$failed > 0} {
+        puts $output
+    }
+    puts [format "%-40s %4d ok, %d not ok, %d skipped" $name $passed $failed $skipped]
+    foreach count {passed failed skipped} {
+        incr ::totals($count) [set $count]
+    }
+    incr ::running -1
+}
+
+set processors [exec nproc]
+while {$waiting ne {} || $running > 0} {
+    if {$waiting ne {} && $running < $processors} {
+        set waiting [lassign $waiting next]
+        start {*}$next
+    } else {
+        vwait running
+    }
+}
+
+if {$totals(skipped) > 0} {
+    puts "$totals(skipped) skipped"
+}
+puts "$totals(passed) passed, $totals(failed) failed"
+exit [expr {$totals(failed) > 0 || $totals(passed) == 0}]

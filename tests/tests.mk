@@ -1,0 +1,34 @@
+# The test suite and the linters.
+
+TEST_PACKAGES := $(BUILD_PACKAGES) sqlite3 tcl libsqlite3-tcl
+TINY := -DINVINDEX_TINY_BLOCKS
+SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+PARALLEL_MAKE = $(MAKE) --no-print-directory -j$$(nproc)
+# Runs the suite, or only FILES='tests/a.test tests/b.test', against each extension named.
+RUN_SUITE = tclsh tests/all.tcl $(FILES)
+
+$(eval $(call variant,tiny,-O2 -g $(TINY)))
+$(eval $(call variant,sanitized,$(SANITIZERS) $(TINY)))
+
+.PHONY: test test-sanitized test-current
+
+test:
+	@$(INSTALL_MISSING) $(TEST_PACKAGES)
+	@$(PARALLEL_MAKE) invindex.so build/tiny/invindex.so
+	@$(RUN_SUITE) build/release/invindex.so build/tiny/invindex.so
+
+# tclsh is not instrumented, so its own leaks would drown ours.
+test-sanitized:
+	@$(INSTALL_MISSING) $(TEST_PACKAGES)
+	@$(PARALLEL_MAKE) invindex.so build/sanitized/invindex.so
+	@LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) ASAN_OPTIONS=detect_leaks=0 \
+		$(RUN_SUITE) build/sanitized/invindex.so
+
+build/sqlite-current:
+	micromamba create --yes --quiet --prefix $(abspath $@) --channel conda-forge sqlite
+
+test-current: build/sqlite-current
+	@$(INSTALL_MISSING) $(TEST_PACKAGES)
+	@$(PARALLEL_MAKE) invindex.so
+	@LD_PRELOAD=$(abspath $<)/lib/libsqlite3.so SQLITE3=$(abspath $<)/bin/sqlite3 \
+		$(RUN_SUITE) build/release/invindex.so
