@@ -39,6 +39,7 @@ build/$(1)/invindex.so: $$($(1)_OBJECTS) ext/exports.map
 endef
 
 $(eval $(call variant,release,$$(CFLAGS)))
+$(eval $(call variant,static,$$(CFLAGS) -DSQLITE_CORE))
 
 build/generated/has-libraries:
 	@scripts/check-libraries.sh $(CC) $(CPPFLAGS) $(LDFLAGS)

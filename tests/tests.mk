@@ -10,11 +10,16 @@ RUN_SUITE = tclsh tests/all.tcl $(FILES)
 $(eval $(call variant,tiny,-O2 -g $(TINY)))
 $(eval $(call variant,sanitized,$(SANITIZERS) $(TINY)))
 
+TEST_PROGRAMS += build/static/kernel-test
+
+build/static/kernel-test: tests/kernel.c $(filter build/static/base/% build/static/text/%,$(static_OBJECTS))
+	@$(CC) $(BASE_FLAGS) $(WARNINGS) $(CFLAGS) $^ $(LIBRARIES) -lsqlite3 -o $@
+
 .PHONY: test test-sanitized test-current
 
 test:
 	@$(INSTALL_MISSING) $(TEST_PACKAGES)
-	@$(PARALLEL_MAKE) invindex.so build/tiny/invindex.so
+	@$(PARALLEL_MAKE) invindex.so build/tiny/invindex.so $(TEST_PROGRAMS)
 	@$(RUN_SUITE) build/release/invindex.so build/tiny/invindex.so
 
 # tclsh is not instrumented, so its own leaks would drown ours.
