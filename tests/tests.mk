@@ -37,3 +37,5 @@ test-current: build/sqlite-current
 	@$(PARALLEL_MAKE) invindex.so
 	@LD_PRELOAD=$(abspath $<)/lib/libsqlite3.so SQLITE3=$(abspath $<)/bin/sqlite3 \
 		$(RUN_SUITE) build/release/invindex.so
+
+include tests/bench/bench.mk
