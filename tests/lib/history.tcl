@@ -1,0 +1,150 @@
+# Oracles for an index that has a past: a fresh build of its source, and a plain count of words.
+
+# Every table's rows. Keys are quoted, so that 1, 1.0 and '1' differ.
+proc contents_of {index {db db} {queries {}}} {
+    foreach {suffix columns} {
+        {}         {word, quote(file), tf, file_total, df}
+        _words     {word, df, total}
+        _files     {quote(file), file_total, distinct_words, bytes, status, note}
+        _positions {word, quote(file), position, offset, length}
+        _info      {files, words, tokens}
+    } {
+        dict set contents idx$suffix [$db eval "SELECT $columns FROM $index$suffix"]
+    }
+    # A lookup by file reads other structures than a scan does.
+    dict set contents {idx by file} [$db eval "
+        SELECT word, quote(i.file), tf, df FROM ${index}_files f CROSS JOIN $index i USING (file)"]
+    foreach query $queries {
+        dict set contents "search for $query" \
+            [$db eval "SELECT quote(file), score FROM ${index}_search(\$query)"]
+    }
+    return $contents
+}
+
+# The contents of an index built on a connection of its own, where it cannot disturb the schema or
+# the caches under test.
+proc fresh_contents {setup options {queries {}}} {
+    connect fresh
+    fresh eval $setup
+    fresh eval "CREATE VIRTUAL TABLE idx USING invindex($options)"
+    set contents [contents_of idx fresh $queries]
+    fresh close
+    return $contents
+}
+
+# SQL that makes the table `copy`, of the rows that `select` gives, with their types and order.
+proc copy_of {columns select {db db}} {
+    set sql "CREATE TABLE copy([join $columns ,]);"
+    set values [join [lmap column $columns {string cat quote($column)}] { || ',' || }]
+    foreach row [$db eval "SELECT $values FROM ($select LIMIT -1)"] {
+        append sql "INSERT INTO copy VALUES ($row);"
+    }
+    return $sql
+}
+
+# Says where two sets of contents first differ, or nothing.
+proc difference {actual expected} {
+    dict for {table rows} $expected {
+        if {[dict get $actual $table] ne $rows} {
+            return "$table holds\n  [dict get $actual $table]\nand not\n  $rows"
+        }
+    }
+}
+
+# The same between `index` and a fresh build over `select`, which gives a key and one text.
+proc staleness {{select {SELECT id, body FROM t}} {index idx} {db db}} {
+    set actual [contents_of $index $db]
+    set copy [copy_of {k body} "WITH r(k, body) AS ($select) SELECT * FROM r" $db]
+    difference $actual [fresh_contents $copy {source=copy, key=k, text=body, live=0}]
+}
+
+# The rows of idx for documents of lower-case words, given as keys and texts in key order.
+proc counted_rows {documents} {
+    set counts {}
+    foreach {key text} $documents {
+        set words [regexp -all -inline {[a-z0-9]+} $text]
+        set total($key) [llength $words]
+        foreach word $words {
+            dict update counts $word files {dict incr files $key}
+        }
+    }
+    set rows {}
+    foreach word [lsort [dict keys $counts]] {
+        set files [dict get $counts $word]
+        dict for {key tf} $files {
+            lappend rows $word $key $tf $total($key) [dict size $files]
+        }
+    }
+    return $rows
+}
+
+proc pick {choices} {
+    lindex $choices [expr {int(rand() * [llength $choices])}]
+}
+
+proc chance {probability} {
+    expr {rand() < $probability}
+}
+
+# Up to `most` words: a few common ones, and a tail that comes and goes from the dictionary.
+proc random_text {{most 8}} {
+    set words {}
+    for {set left [expr {int(rand() * ($most + 1))}]} {$left > 0} {incr left -1} {
+        lappend words [expr {
+            [chance 0.7] ? [pick {fig pear plum plums lime}] : "w[expr {int(rand() * 40)}]"}]
+    }
+    return [join $words]
+}
+
+# Opens `db` afresh, on a new file if `path` is one, with `idx` made after the SQL has run.
+proc index_over {sql {options {source=t, text=body}} {path :memory:}} {
+    foreach name {db other} {
+        catch {$name close}
+    }
+    file delete $path $path-wal $path-shm
+    connect db $path
+    db eval $sql
+    db eval "CREATE VIRTUAL TABLE idx USING invindex($options)"
+}
+
+set FRUIT {
+    CREATE TABLE t(id INTEGER PRIMARY KEY, slug TEXT UNIQUE, body TEXT);
+    INSERT INTO t VALUES (1, 'x', 'plum'), (2, 'y', 'pear'), (3, 'z', 'fig');
+}
+
+# Each word and key, as in {fig:3 pear:'b'}.
+proc postings {{index idx} {db db}} {
+    join [$db eval "SELECT word || ':' || quote(file) FROM $index"]
+}
+
+proc info_of {column {db db}} {
+    $db onecolumn "SELECT $column FROM idx_info"
+}
+
+proc check {{index idx} {db db}} {
+    $db onecolumn {SELECT invindex_check($index)}
+}
+
+# Refreshes, and returns the counts that are not 0, as in {added 1 unchanged 2}.
+proc refresh {{arguments 'idx'} {db db}} {
+    set report [$db onecolumn "SELECT invindex_refresh($arguments)"]
+    set counts {}
+    foreach name {added changed removed unchanged skipped} {
+        set count [$db onecolumn {SELECT json_extract($report, '$.' || $name)}]
+        if {$count != 0} {
+            lappend counts $name $count
+        }
+    }
+    return $counts
+}
+
+proc schema_names {{schema main} {db db}} {
+    $db eval "SELECT name FROM $schema.sqlite_master WHERE name NOT GLOB 'sqlite_*' ORDER BY name"
+}
+
+# Replaces a file's text with as many bytes, and puts its modification time back to the nanosecond.
+proc edit_in_disguise {path text} {
+    exec touch -r $path $::SCRATCH/time
+    write_text $path $text
+    exec touch -r $::SCRATCH/time $path
+}
