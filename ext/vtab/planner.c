@@ -7,7 +7,8 @@ static int find(const Plan *plan, int column, int operation, bool is_list) {
         operation == SQLITE_INDEX_CONSTRAINT_LIMIT || operation == SQLITE_INDEX_CONSTRAINT_OFFSET;
     for (int i = 0; i < info->nConstraint; i++) {
         const struct sqlite3_index_constraint *constraint = &info->aConstraint[i];
-        if (!constraint->usable || constraint->op != operation)
+        if (!constraint->usable || constraint->op != operation ||
+            info->aConstraintUsage[i].argvIndex)
             continue;
         if (is_limit || (constraint->iColumn == column && sqlite3_vtab_in(info, i, -1) == is_list &&
                          sqlite3_stricmp(sqlite3_vtab_collation(info, i), "BINARY") == 0))
@@ -80,6 +81,30 @@ static bool use_bound(Plan *plan, int column, bool is_lower, char letter) {
                     is_lower ? SQLITE_INDEX_CONSTRAINT_GE : SQLITE_INDEX_CONSTRAINT_LE, letter);
 }
 
+// In `words LEFT JOIN t ON word GLOB 'a*'`, SQLite 3.40 offers the pattern as if it stood in WHERE;
+// 3.53 does not. From a literal it also derives a bound, last of all, and places that rightly. A
+// plan that takes the bound is therefore made only where the pattern may be used.
+static bool use_derived_bound(Plan *plan, int pattern) {
+    sqlite3_index_info *info = plan->info;
+    sqlite3_value *literal = NULL;
+    if (sqlite3_libversion_number() >= 3053000 ||
+        sqlite3_vtab_rhs_value(info, pattern, &literal) != SQLITE_OK)
+        return true;
+    const unsigned char *text = sqlite3_value_text(literal);
+    if (text && text[0] < 'A') // it derives none from what could be a number
+        return true;
+    for (int i = info->nConstraint - 1; i >= 0; i--)
+        if (info->aConstraint[i].op == SQLITE_INDEX_CONSTRAINT_GE &&
+            info->aConstraint[i].iColumn == info->aConstraint[pattern].iColumn)
+            return info->aConstraint[i].usable && take(plan, i, DERIVED_BOUND);
+    return false;
+}
+
+static bool use_pattern(Plan *plan, int column, int operation, char letter) {
+    int pattern = find(plan, column, operation, false);
+    return pattern >= 0 && use_derived_bound(plan, pattern) && take(plan, pattern, letter);
+}
+
 // Returns the share of rows that should be left.
 static double narrow_words(Plan *plan, int column) {
     if (plan_use(plan, column, SQLITE_INDEX_CONSTRAINT_EQ, WORD_IS))
@@ -87,8 +112,8 @@ static double narrow_words(Plan *plan, int column) {
     if (use_list(plan, column, WORD_IN))
         return 1e-4;
     double share = 1;
-    if (plan_use(plan, column, SQLITE_INDEX_CONSTRAINT_GLOB, WORD_GLOB) ||
-        plan_use(plan, column, SQLITE_INDEX_CONSTRAINT_LIKE, WORD_LIKE))
+    if (use_pattern(plan, column, SQLITE_INDEX_CONSTRAINT_GLOB, WORD_GLOB) ||
+        use_pattern(plan, column, SQLITE_INDEX_CONSTRAINT_LIKE, WORD_LIKE))
         share = 1e-2;
     if (plan->table->is_utf8 && use_bound(plan, column, true, WORD_ABOVE))
         share /= 4;
@@ -114,7 +139,7 @@ int plan_ordered_table(const Table *table, sqlite3_index_info *info, OrderedColu
     }
     if (columns.file != NO_COLUMN) {
         bool has_files = plan_use_file(&plan, columns.file);
-        rows *= !has_files ? 1 : strchr(plan.letters, FILE_IS) ? 1e-4 : 1e-3;
+        rows *= !has_files ? 1 : strchr(plan.letters, FILE_IS) ? 5e-6 : 1e-4;
         order[count++] = columns.file;
         if (columns.position != NO_COLUMN) {
             rows *= has_files ? narrow_positions(&plan, columns.position) : 1;

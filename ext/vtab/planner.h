@@ -10,6 +10,7 @@ enum {
     WORD_IN = 'W',
     WORD_GLOB = 'g',
     WORD_LIKE = 'l',
+    DERIVED_BOUND = '-', // taken, but not read
     WORD_ABOVE = '>',
     WORD_BELOW = '<',
     FILE_IS = 'f',
