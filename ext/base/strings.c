@@ -8,6 +8,12 @@ bool string_list_add(Task *task, StringList *list, Bytes string) {
            ARRAY_PUSH(task, &list->ends, list->bytes.size);
 }
 
+bool string_list_add_all(Task *task, StringList *list, const StringList *more) {
+    for (size_t i = 0; i < string_count(more); i++)
+        string_list_add(task, list, string_at(more, i));
+    return task_ok(task);
+}
+
 void string_list_truncate(StringList *list, size_t count) {
     list->ends.count = count;
     list->bytes.size = count ? list->ends.items[count - 1] : 0;
@@ -34,6 +40,22 @@ bool string_list_sort_distinct(Task *task, StringList *list,
     string_list_free(list);
     *list = sorted;
     return task_ok(task);
+}
+
+bool string_list_has(const StringList *sorted, Bytes string,
+                     int (*compare)(const void *, const void *)) {
+    for (size_t low = 0, high = string_count(sorted); low < high;) {
+        size_t middle = low + (high - low) / 2;
+        Bytes candidate = string_at(sorted, middle);
+        int order = compare(&candidate, &string);
+        if (order == 0)
+            return true;
+        if (order < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return false;
 }
 
 void string_list_free(StringList *list) {

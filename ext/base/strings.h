@@ -19,10 +19,13 @@ static inline Bytes string_at(const StringList *list, size_t index) {
 }
 
 bool string_list_add(Task *task, StringList *list, Bytes string);
+bool string_list_add_all(Task *task, StringList *list, const StringList *more);
 void string_list_truncate(StringList *list, size_t count);
 // Sorts, and keeps one of each run of equal strings. `compare` takes two `const Bytes *`.
 bool string_list_sort_distinct(Task *task, StringList *list,
                                int (*compare)(const void *, const void *));
+bool string_list_has(const StringList *sorted, Bytes string,
+                     int (*compare)(const void *, const void *));
 void string_list_free(StringList *list);
 int compare_strings(const void *a, const void *b);
 

@@ -2,7 +2,7 @@
 
 #include "base/key.h"
 #include "base/sql.h"
-#include "index/triggers.h"
+#include "store/file_scan.h"
 
 Source *source_open(Task *task, Setup *setup, sqlite3 *db, const Shape *shape) {
     if (!setup_need_encoding(task, setup))
@@ -61,17 +61,10 @@ bool catch_up_fully(Task *task, CatchUp *work) {
     return run(task, work, NULL);
 }
 
-bool catch_up_keys(Task *task, CatchUp *work, StringList *keys) {
+static bool catch_up_keys(Task *task, CatchUp *work, StringList *keys) {
     if (string_count(keys) > 0 && string_list_sort_distinct(task, keys, compare_keys))
         run(task, work, keys);
     return task_ok(task);
-}
-
-BlindSpots blind_spots_of(Task *task, const Store *store, const TableRules *source,
-                          const Shape *shape) {
-    return (BlindSpots){.deletions = !shape_is_only_key(shape, source->key),
-                        .insertions = shape_is_rowid(shape, source->key) &&
-                                      triggers_have_rivals(task, store, source)};
 }
 
 static bool compare(Task *task, const CatchUp *work, TableDepth depth, StringList *keys) {
@@ -86,17 +79,55 @@ bool find_changed_content(Task *task, const CatchUp *work, StringList *keys) {
     return compare(task, work, READ_TEXT, keys);
 }
 
-bool catch_up_unlogged(Task *task, CatchUp *work, BlindSpots blind, StringList *found) {
-    // Counting is much cheaper than comparing keys, but one unseen write of each kind would cancel.
-    if (!task_ok(task) || (!blind.deletions && !blind.insertions) ||
-        (blind.deletions != blind.insertions &&
-         count_rows(task, work) == snapshot_totals(work->snapshot).rows))
+// A new rowid is known only to our AFTER trigger, which any other can forestall. But it was the
+// greatest when it was given, so it lies above every row that has stood still. The exceptions are
+// -1, which a BEFORE trigger takes for no rowid, and the random ones that follow the greatest.
+static void find_appended(Task *task, const CatchUp *work, const StringList *logged,
+                          StringList *keys) {
+    const TableRules *table = &work->setup->table;
+    sqlite3_stmt *row = sql_prepare(
+        task, work->store->db,
+        "SELECT \"%w\", 1 FROM \"%w\".\"%w\" WHERE \"%w\" = -1 UNION ALL "
+        "SELECT * FROM (SELECT \"%w\", 0 FROM \"%w\".\"%w\" ORDER BY 1 DESC LIMIT -1)",
+        table->key, table->schema, table->name, table->key, table->key, table->schema, table->name);
+    FileScan files;
+    file_scan_open(task, &files, work->snapshot->members.items, work->snapshot->members.count);
+    Buffer key = {0};
+    bool may_be_random = false;
+    while (sql_step(task, row) && key_from_value(task, &key, sqlite3_column_value(row, 0))) {
+        may_be_random |= sqlite3_column_int64(row, 0) == INT64_MAX;
+        if (string_list_has(logged, buffer_bytes(&key), compare_keys))
+            continue;
+        if (sqlite3_column_int(row, 1) || !file_scan_find(task, &files, buffer_bytes(&key)))
+            string_list_add(task, keys, buffer_bytes(&key));
+        else if (!may_be_random)
+            break;
+    }
+    buffer_free(&key);
+    file_scan_close(&files);
+    sqlite3_finalize(row);
+}
+
+static void take_in(Task *task, CatchUp *work, StringList *keys, StringList *found) {
+    catch_up_keys(task, work, keys);
+    string_list_add_all(task, found, keys);
+    string_list_truncate(keys, 0);
+}
+
+bool catch_up_logged(Task *task, CatchUp *work, StringList *logged, StringList *unlogged) {
+    if (string_count(logged) == 0 || !catch_up_keys(task, work, logged))
         return task_ok(task);
+    const char *key = work->setup->table.key;
     StringList keys = {0};
-    compare(task, work, READ_KEYS_ONLY, &keys);
-    catch_up_keys(task, work, &keys);
-    for (size_t i = 0; i < string_count(&keys); i++)
-        string_list_add(task, found, string_at(&keys, i));
+    if (shape_is_rowid(work->shape, key) && key_type(string_at(logged, 0)) == KEY_NULL)
+        find_appended(task, work, logged, &keys);
+    take_in(task, work, &keys, unlogged);
+    // REPLACE fires no delete trigger for the rows that it pushes out. Counting is much cheaper
+    // than comparing keys.
+    if (!shape_is_only_key(work->shape, key) &&
+        count_rows(task, work) != snapshot_totals(work->snapshot).rows)
+        compare(task, work, READ_KEYS_ONLY, &keys);
+    take_in(task, work, &keys, unlogged);
     string_list_free(&keys);
     return task_ok(task);
 }

@@ -22,20 +22,10 @@ typedef struct {
 Source *source_open(Task *task, Setup *setup, sqlite3 *db, const Shape *shape);
 
 bool catch_up_fully(Task *task, CatchUp *work);
-// Sorts the keys.
-bool catch_up_keys(Task *task, CatchUp *work, StringList *keys);
 
-// What a table's log can fail to show.
-typedef struct {
-    bool deletions;  // REPLACE fires no delete trigger for the rows that it pushes out
-    bool insertions; // a new rowid is known only to a trigger that another can forestall
-} BlindSpots;
-
-BlindSpots blind_spots_of(Task *task, const Store *store, const TableRules *source,
-                          const Shape *shape);
-
-// After the logged keys: finds and takes in the rest, and adds their keys to `found`.
-bool catch_up_unlogged(Task *task, CatchUp *work, BlindSpots blind, StringList *found);
+// Takes in the keys that a table's log names, which it sorts, and then the changes that the log
+// cannot show, whose keys it adds to `unlogged`.
+bool catch_up_logged(Task *task, CatchUp *work, StringList *logged, StringList *unlogged);
 
 // Adds the keys whose content differs between the table and the snapshot.
 bool find_changed_content(Task *task, const CatchUp *work, StringList *keys);

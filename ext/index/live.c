@@ -73,10 +73,8 @@ static bool log_still_has(Task *task, Live *live, const Store *store, Note note)
 }
 
 static void need_shape(Task *task, Live *live, const Setup *setup, const Store *store) {
-    if (!live->has_shape && live_source_shape(task, setup, store->db, &live->shape)) {
-        live->blind = blind_spots_of(task, store, &setup->table, &live->shape);
-        live->has_shape = true;
-    }
+    if (!live->has_shape)
+        live->has_shape = live_source_shape(task, setup, store->db, &live->shape);
 }
 
 // Starts from the stored snapshot. If the schema has changed, the log may not tell everything.
@@ -98,11 +96,6 @@ static void start_over(Task *task, Live *live, const CatchUp *work, int64_t vers
     find_changed_content(task, work, keys);
 }
 
-static void add_all(Task *task, StringList *to, const StringList *from) {
-    for (size_t i = 0; i < string_count(from); i++)
-        string_list_add(task, to, string_at(from, i));
-}
-
 // Takes back the notes that the log no longer has, and adds the keys that they leave in doubt.
 static void retract_notes(Task *task, Live *live, const Store *store, StringList *doubted) {
     size_t kept = live->notes.count;
@@ -114,7 +107,7 @@ static void retract_notes(Task *task, Live *live, const Store *store, StringList
         return;
     live->notes.count = kept;
     string_list_truncate(&live->note_keys, kept);
-    add_all(task, doubted, &live->unlogged);
+    string_list_add_all(task, doubted, &live->unlogged);
     string_list_truncate(&live->unlogged, 0);
 }
 
@@ -122,13 +115,9 @@ static void retract_notes(Task *task, Live *live, const Store *store, StringList
 static void remember_unlogged(Task *task, Live *live, StringList *doubted, StringList *logged) {
     string_list_sort_distinct(task, doubted, compare_keys);
     string_list_sort_distinct(task, logged, compare_keys);
-    for (size_t i = 0, at = 0; i < string_count(doubted) && task_ok(task); i++) {
-        Bytes key = string_at(doubted, i);
-        while (at < string_count(logged) && key_compare(string_at(logged, at), key) < 0)
-            at++;
-        if (at == string_count(logged) || key_compare(string_at(logged, at), key) != 0)
-            string_list_add(task, &live->unlogged, key);
-    }
+    for (size_t i = 0; i < string_count(doubted) && task_ok(task); i++)
+        if (!string_list_has(logged, string_at(doubted, i), compare_keys))
+            string_list_add(task, &live->unlogged, string_at(doubted, i));
 }
 
 Snapshot *live_snapshot(Task *task, Live *live, Setup *setup, Store *store, Snapshot *stored) {
@@ -153,11 +142,10 @@ Snapshot *live_snapshot(Task *task, Live *live, Setup *setup, Store *store, Snap
     if (string_count(&doubted) + string_count(&keys) > 0) {
         need_shape(task, live, setup, store);
         // With no notes left, no rollback can go further back.
-        if (live->notes.count > 0 && (live->blind.deletions || live->blind.insertions))
+        if (live->notes.count > 0)
             remember_unlogged(task, live, &doubted, &keys);
-        add_all(task, &keys, &doubted);
-        catch_up_keys(task, &work, &keys);
-        catch_up_unlogged(task, &work, live->blind, &live->unlogged);
+        string_list_add_all(task, &keys, &doubted);
+        catch_up_logged(task, &work, &keys, &live->unlogged);
     }
     string_list_free(&doubted);
     string_list_free(&keys);

@@ -18,7 +18,6 @@ typedef struct {
     bool schema_may_be_uncommitted;
     bool has_shape;
     Shape shape;
-    BlindSpots blind;
     ARRAY(Note) notes;
     StringList note_keys;
     // Keys that were read with no row of the log to vouch for them. A rollback may have undone

@@ -134,10 +134,7 @@ bool index_rebuild(Task *task, Index *index) {
 static void catch_up_with_log(Task *task, Index *index, CatchUp *work) {
     StringList keys = {0}, unlogged = {0};
     log_read(task, &index->live, &index->store, INT64_MIN, &keys, false);
-    if (string_count(&keys) > 0 && catch_up_keys(task, work, &keys))
-        catch_up_unlogged(task, work,
-                          blind_spots_of(task, &index->store, &work->setup->table, work->shape),
-                          &unlogged);
+    catch_up_logged(task, work, &keys, &unlogged);
     sql_run(task, index->store.db, "DELETE FROM " LOG_TABLE, index->schema, index->name);
     string_list_free(&keys);
     string_list_free(&unlogged);

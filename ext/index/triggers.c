@@ -162,15 +162,6 @@ uint64_t triggers_fingerprint(Task *task, const Store *store) {
     return fingerprint;
 }
 
-bool triggers_have_rivals(Task *task, const Store *store, const TableRules *source) {
-    return sql_integer(task, store->db,
-                       "SELECT count(*) FROM (SELECT * FROM \"%w\".sqlite_master UNION ALL "
-                       "SELECT * FROM temp.sqlite_master) WHERE type = 'trigger' AND "
-                       "tbl_name = %Q COLLATE NOCASE AND lower(sql) GLOB '*after*insert*' AND "
-                       "NOT instr(sql, '" OUR_MARK "')",
-                       store->schema, source->name) > 0;
-}
-
 bool log_drop(Task *task, const Store *store) {
     drop_if_ours(task, store, "table", LOG_SUFFIX);
     return task_ok(task);

@@ -24,9 +24,6 @@ bool triggers_drop(Task *task, const Store *store);
 // Changes whenever one of the triggers does.
 uint64_t triggers_fingerprint(Task *task, const Store *store);
 
-// Whether someone else's trigger could stop ours from running after an insert.
-bool triggers_have_rivals(Task *task, const Store *store, const TableRules *source);
-
 // These do nothing unless the log exists and is ours.
 bool log_drop(Task *task, const Store *store);
 bool log_rename(Task *task, const Store *store, const char *new_name);
