@@ -58,3 +58,4 @@ clean:
 	rm -rf build dist invindex.so
 
 include tests/tests.mk
+include tests/host/host.mk

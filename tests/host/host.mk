@@ -1,0 +1,29 @@
+# The program that the fault, interrupt, crash and thread tests drive: see main.c.
+
+HOST_SOURCES := $(wildcard tests/host/*.c)
+HOST_WRAPS := $(shell sed -n 's/^WRAP.\([a-z_]*\),.*/-Wl,--wrap=\1/p' tests/host/hook_libc.c)
+# Fortified builds call libc by other names, which would slip past the wrappers.
+HOST_FLAGS := -DSQLITE_CORE -U_FORTIFY_SOURCE $(TINY)
+
+# $(call host,NAME,FLAGS) makes the rules for build/NAME/host.
+define host
+$(call variant,$(1),$(2) $(HOST_FLAGS))
+build/$(1)/host: $$(HOST_SOURCES) $$(wildcard tests/host/*.h) $$($(1)_OBJECTS)
+	@echo "linking $$@"
+	@$$(CC) $$(BASE_FLAGS) $$(WARNINGS) $$(CPPFLAGS) $(2) $$(LDFLAGS) $$(HOST_WRAPS) \
+		$$(filter %.c %.o,$$^) $$(LIBRARIES) -lsqlite3 -o $$@
+endef
+
+$(eval $(call host,faults,$(SANITIZERS)))
+$(eval $(call host,races,-O1 -g -fsanitize=thread))
+
+TEST_PROGRAMS += build/faults/host
+
+.PHONY: test-threads
+
+# ThreadSanitizer cannot map its memory where addresses are very random, hence setarch.
+test-threads:
+	@$(INSTALL_MISSING) $(TEST_PACKAGES)
+	@$(PARALLEL_MAKE) build/tiny/invindex.so build/races/host
+	@INVINDEX_HOST=$(abspath build/races/host) $$(setarch -R true 2>/dev/null && echo setarch -R) \
+		tclsh tests/all.tcl tests/threads.test build/tiny/invindex.so

@@ -1,0 +1,107 @@
+# Each kind of work that a fault or an interrupt can break into. A scenario is a name, a script that
+# makes start.db, and the SQL to be broken into.
+
+use host
+
+proc fruit_files {} {
+    file delete -force files
+    foreach {name text} {
+        a.txt     {The plum and the pear, ripening plums}
+        b.txt     {pear pear fig Café crème}
+        c/d.txt   {a fig is not a plum}
+        c/e.txt   {lime}
+        empty.txt {}
+        f.txt     {plum pear lime quince}
+    } {
+        write_bytes files/$name [encoding convertto cp1252 $text]
+    }
+    write_bytes files/g.txt.gz [zlib gzip {packed plum and pear}]
+    write_bytes files/h.bin "\0\1"
+    # Too long for one thread's share of memory under tiny blocks.
+    write_bytes files/long.txt [string repeat "plum[string repeat { } 60]" 12]
+}
+
+proc change_fruit_files {} {
+    write_bytes files/a.txt {a plum, rewritten}
+    write_bytes files/new.txt {new pear}
+    write_bytes files/f.txt [read_bytes files/f.txt]
+    file delete files/c/d.txt
+}
+
+set CREATE_OVER_FILES {
+    CREATE VIRTUAL TABLE idx USING invindex(dir='files', encoding='windows-1252', accents=fold,
+                                            exclude='*.o,tmp', threads=2, memory=64)}
+set NOTES {
+    CREATE TABLE stop(word);
+    INSERT INTO stop VALUES ('the'), ('And');
+    CREATE TABLE notes(id INTEGER PRIMARY KEY, title UNIQUE, body);
+    INSERT INTO notes VALUES (1, 'Plums', 'the plum and the pear are ripening'),
+        (2, 'Pears', 'pear pear fig'), (3, 'Figs', 'a fig is not a plum'), (4, 'Limes', NULL),
+        (5, 'Mixed', 'plum pear lime quince'), (6, 'Jam', CAST('plum jam' AS BLOB));}
+set CREATE_OVER_NOTES {
+    CREATE VIRTUAL TABLE idx USING invindex(source=notes, text='title,body', weights='3,1',
+                                            stemmer=english, stopwords=stop, threads=1)}
+set CHANGE_NOTES {
+    UPDATE notes SET body = 'a ripe plum' WHERE id = 2;
+    REPLACE INTO notes VALUES (7, 'Figs', 'dried figs');}
+
+proc start_with_files {{more {}}} {
+    fruit_files
+    host::prepare "$::CREATE_OVER_FILES; $more"
+}
+
+proc start_with_notes {{more {}}} {
+    host::prepare "$::NOTES $::CREATE_OVER_NOTES; $more"
+}
+
+# Two segments or more, with a deleted document and a pending one.
+set HISTORY "$CHANGE_NOTES SELECT invindex_refresh('idx'); INSERT INTO notes VALUES (8, 'plum', 1);"
+set VIEWS {SELECT invindex_views('idx');}
+
+set SCENARIOS [list \
+    create-over-files {fruit_files; host::prepare {}} $CREATE_OVER_FILES \
+    create-over-table {host::prepare $NOTES} $CREATE_OVER_NOTES \
+    create-with-fts5 {host::prepare $NOTES} {
+        CREATE VIRTUAL TABLE idx USING invindex(source=notes, text=body, live=0, detail=counts,
+                                                tokenizer='fts5 porter ascii', threads=1)} \
+{*}{
+    refresh-files {start_with_files; change_fruit_files} {SELECT invindex_refresh('idx')}
+    refresh-moved {start_with_files; file delete -force moved; file rename files moved}
+        {SELECT invindex_refresh('idx', 'moved')}
+    refresh-table {start_with_notes "PRAGMA journal_mode = WAL; $CHANGE_NOTES"}
+        {SELECT invindex_refresh('idx')}
+    refresh-after-migration {start_with_notes "CREATE INDEX later ON notes(body); $CHANGE_NOTES"}
+        {SELECT invindex_refresh('idx')}
+    live-read {start_with_notes $CHANGE_NOTES} {SELECT * FROM idx}
+    live-read-after-migration {start_with_notes "CREATE TABLE later(a); $CHANGE_NOTES"}
+        {SELECT * FROM idx_words}
+    optimize {start_with_notes $HISTORY} {SELECT invindex_optimize('idx')}
+    rebuild {start_with_notes $HISTORY} {SELECT invindex_rebuild('idx')}
+    merge {
+        start_with_notes "
+            CREATE VIRTUAL TABLE whole USING invindex(stemmer=english, stopwords=stop);
+            SELECT invindex_merge('whole', 'idx'); $CHANGE_NOTES"
+    } {SELECT invindex_merge('whole', 'main.idx')}
+    views start_with_notes {SELECT invindex_views('idx')}
+    rename {start_with_notes $VIEWS} {ALTER TABLE idx RENAME TO renamed}
+    drop {start_with_notes $VIEWS} {DROP TABLE idx}
+    check {start_with_notes $HISTORY} {SELECT invindex_check('idx')}
+    lookups {start_with_notes $HISTORY} {
+        SELECT * FROM idx WHERE word IN ('plum', 'fig', 'none'); SELECT * FROM idx WHERE file = 1;
+        SELECT * FROM idx_words WHERE word LIKE 'P%'; SELECT * FROM idx_files WHERE file IN (2, 5);
+        SELECT * FROM idx_positions WHERE file = 1 AND position BETWEEN 2 AND 6;
+        SELECT * FROM idx_positions WHERE word GLOB 'pe*'; SELECT * FROM idx_tokens('The Æons 小说');
+        SELECT files, words, tokens, pending, options FROM idx_info}
+    view-read {start_with_files $VIEWS} {SELECT * FROM idx_lines WHERE word = 'plum'}
+    search {start_with_notes $HISTORY} {
+        SELECT * FROM idx_search('plum OR pear OR fig') LIMIT 2;
+        SELECT * FROM idx_search('(ripen* OR "plum pear" OR title:figs) -jam');
+        SELECT * FROM idx_search('plum NEAR/3 pear'); SELECT count(*) FROM idx_search('NOT plum')}
+    passages-of-files start_with_files {
+        SELECT invindex_snippet('idx', file, 'pear OR cafe', 3) FROM idx_search('pear');
+        SELECT * FROM idx_concordance('pac* OR fig', 2)}
+    passages-of-rows {start_with_notes $CHANGE_NOTES} {
+        SELECT invindex_snippet('idx', 1, 'plum NEAR pear', 5, 'html'),
+               invindex_highlight('idx', 'Ripe <plums>', '"ripe plum" OR ri*');
+        SELECT * FROM idx_concordance('plum')}
+}]
