@@ -2,14 +2,28 @@
 
 #include <stdarg.h>
 
+static bool is_interrupted(sqlite3 *db) {
+    sqlite3_stmt *probe = NULL;
+    int code = sqlite3_prepare_v2(db, "SELECT 1", -1, &probe, NULL);
+    sqlite3_finalize(probe);
+    return code == SQLITE_INTERRUPT;
+}
+
 bool sql_check(Task *task, sqlite3 *db, int code) {
-    if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE)
+    if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE || !task_ok(task))
         return task_ok(task);
     if (code == SQLITE_NOMEM)
         return task_out_of_memory(task);
     bool is_latest = sqlite3_errcode(db) == code || sqlite3_extended_errcode(db) == code;
-    return task_fail(task, is_latest ? sqlite3_extended_errcode(db) : code, "%s",
-                     is_latest ? sqlite3_errmsg(db) : sqlite3_errstr(code));
+    task_fail(task, is_latest ? sqlite3_extended_errcode(db) : code, "%s",
+              is_latest ? sqlite3_errmsg(db) : sqlite3_errstr(code));
+    // SQLite reports an interrupt of a nested parse as a plain error, which callers would take for
+    // a fact about the schema.
+    if (task->code == SQLITE_ERROR && is_interrupted(db)) {
+        task_clear(task);
+        task_interrupted(task);
+    }
+    return false;
 }
 
 static char *format_sql(Task *task, const char *format, va_list arguments) {

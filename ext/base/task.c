@@ -26,6 +26,10 @@ bool task_out_of_memory(Task *task) {
     return false;
 }
 
+bool task_interrupted(Task *task) {
+    return task_fail(task, SQLITE_INTERRUPT, "interrupted");
+}
+
 bool task_corrupt(Task *task, const char *what) {
     return task_fail(task, SQLITE_CORRUPT_VTAB,
                      "the stored index is corrupt (%s); invindex_rebuild builds it afresh", what);

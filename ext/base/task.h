@@ -17,9 +17,10 @@ static inline bool task_ok(const Task *task) {
     return task->code == SQLITE_OK;
 }
 
-// These three record a failure and return false.
+// These record a failure and return false.
 bool task_fail(Task *task, int code, const char *format, ...) __attribute__((format(printf, 3, 4)));
 bool task_out_of_memory(Task *task);
+bool task_interrupted(Task *task);
 bool task_corrupt(Task *task, const char *what);
 
 // Fails with `what`, `name` and the description of an errno value.

@@ -36,7 +36,7 @@ struct Crew {
 static void poll_in_worker(Task *task, void *context) {
     const Worker *worker = context;
     if (exchange_is_unwanted(worker->exchange, worker->job_number))
-        task_fail(task, SQLITE_INTERRUPT, "interrupted");
+        task_interrupted(task);
 }
 
 static bool put_in_parcel(Task *task, void *context, ChunkLabel label, Bytes bytes) {

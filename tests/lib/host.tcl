@@ -7,12 +7,19 @@ namespace eval host {
     variable descriptors
 }
 
+# The host has the extension linked in, so its tests run beside only one of the loadable builds.
+testConstraint host [expr {[info exists env(INVINDEX_HOST)] ||
+                           [file tail [file dirname $EXTENSION]] eq "tiny"}]
+
 # The host brings its own sanitizer, and unlike tclsh it can be checked for leaks.
-proc host::start {} {
-    variable program
+proc host::command {} {
     set preloads [lsearch -all -inline -not [split [setting LD_PRELOAD {}] ": "] *libasan*]
-    variable channel [open |[list env LD_PRELOAD=[join $preloads :] \
-        ASAN_OPTIONS=detect_leaks=1:verify_asan_link_order=0:quarantine_size_mb=16 $program] r+b]
+    list env LD_PRELOAD=[join $preloads :] \
+        ASAN_OPTIONS=detect_leaks=1:verify_asan_link_order=0:quarantine_size_mb=16 $::host::program
+}
+
+proc host::start {} {
+    variable channel [open |[command] r+b]
     ask disarm
     variable descriptors [llength [open_files]]
 }
@@ -95,9 +102,13 @@ proc host::prepare {sql} {
     disconnect
 }
 
-proc host::begin_trial {prelude} {
+proc host::copy_start {} {
     file delete trial.db trial.db-journal trial.db-wal trial.db-shm
     file copy start.db trial.db
+}
+
+proc host::begin_trial {prelude} {
+    copy_start
     must open trial.db
     sql "PRAGMA cache_size = 4; $prelude"
 }
@@ -150,7 +161,8 @@ proc host::trial {fault number clean} {
         expect "success keeps the transaction" $has_transaction $had_transaction
     } else {
         set codes [expr {"interrupt" in $fault ? 9 : [dict get $::host::CODES [lindex $fault 0]]}]
-        if {($code & 0xff) ni $codes} {
+        # SQLite's own ALTER TABLE reports some interrupts as plain errors.
+        if {($code & 0xff) ni $codes && ![string match {error in *: interrupted} $answer]} {
             error "the wrong error: $code, $answer"
         }
         set answer [dict get $clean answer]
