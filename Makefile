@@ -58,4 +58,5 @@ clean:
 	rm -rf build dist invindex.so
 
 include tests/tests.mk
+include tests/lint.mk
 include tests/host/host.mk

@@ -1,4 +1,4 @@
-# The test suite and the linters.
+# The test suite, and the builds that it runs against.
 
 TEST_PACKAGES := $(BUILD_PACKAGES) sqlite3 tcl libsqlite3-tcl
 TINY := -DINVINDEX_TINY_BLOCKS
