@@ -60,3 +60,4 @@ clean:
 include tests/tests.mk
 include tests/lint.mk
 include tests/host/host.mk
+include tests/fuzz/fuzz.mk

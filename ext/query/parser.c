@@ -141,7 +141,7 @@ bool query_parse(Task *task, Query *query, const QueryRules *rules, Bytes text) 
         return task_fail(task, SQLITE_TOOBIG, "the query is longer than 64 KiB");
     Lexemes lexemes = {0};
     if (query_lex(task, text, rules->columns, &lexemes)) {
-        Parser parser = {task, query, lexemes.items, .terms = {query, rules}};
+        Parser parser = {task, query, lexemes.items, .terms = {.query = query, .rules = rules}};
         query->root = parse_any(&parser, ANY_COLUMN);
         term_maker_free(&parser.terms);
         string_set_free(&parser.known_nodes);

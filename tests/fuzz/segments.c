@@ -1,0 +1,200 @@
+// The input is a byte that chooses a stored index, and then edits to its rows. Each edited row is
+// given the checksum that fits it, as a forger would. Reads give rows or SQLITE_CORRUPT, an index
+// that passes invindex_check can be read whole, and invindex_rebuild mends any other.
+#include "sample.h"
+
+#include "base/hash.h"
+#include "store/snapshot.h"
+
+static const char *const OPTIONS[] = {
+    "source=notes, text='title,body', weights='3,1', stemmer=english, stopwords=stop",
+    "source=notes, text='title,body', live=0",
+    "source=notes, text=body, live=0, detail=counts",
+    "dir=%Q",
+};
+
+static const char *const READS[] = {
+    "SELECT * FROM idx",
+    "SELECT * FROM idx_words",
+    "SELECT * FROM idx_files; SELECT * FROM idx_info",
+    "SELECT * FROM idx WHERE file IN (3, 6, 'n16', 'a.txt')",
+    "SELECT * FROM idx WHERE word IN ('a', 'cat', 'zebra') AND file IN (7, 40, 'sub/b.md')",
+    "SELECT * FROM idx_words WHERE word GLOB 'c*'",
+    "SELECT * FROM idx_search('a OR cat OR dog OR b*') LIMIT 2",
+    "SELECT * FROM idx_search('a c* OR -cat')",
+};
+
+static const char *const READS_OF_POSITIONS[] = {
+    "SELECT * FROM idx_positions",
+    "SELECT * FROM idx_positions WHERE file = 7 AND position BETWEEN 1 AND 9",
+    "SELECT * FROM idx_positions WHERE file = 'a.txt' AND position > 1",
+    "SELECT * FROM idx_search('\"a b\" OR \"black c\"* OR title:cat OR a NEAR/2 cat') LIMIT 3",
+};
+
+// These compare the index with its source, and may say instead that the two differ.
+static const char *const PASSAGES[] = {
+    "SELECT * FROM idx_concordance('black') LIMIT 4",
+    "SELECT invindex_snippet('idx', file, 'cat') FROM idx_search('dog') LIMIT 2",
+};
+
+static const char *const WRITES[] = {
+    "SELECT invindex_optimize('idx')",
+    "DELETE FROM notes WHERE id < 15; SELECT invindex_refresh('idx')",
+    "SELECT invindex_refresh('idx')",
+};
+
+enum { MOST_ROWS = 255, MOST_EDITS = 16, ROW_ROOM = 1024, LONGEST_PATCH = 8 };
+
+typedef struct {
+    int64_t id;
+    uint64_t salt;
+    bool is_edited;
+    size_t size;
+    uint8_t bytes[ROW_ROOM];
+} Row;
+
+typedef struct {
+    uint8_t *image;
+    sqlite3_int64 image_size;
+    size_t row_count;
+    Row rows[MOST_ROWS];
+} Original;
+
+// The records have a salt that is a constant of the build.
+static uint64_t salt_of(const Snapshot *snapshot, int64_t id) {
+    for (size_t i = 0; i < snapshot->members.count; i++)
+        if (snapshot->members.items[i].segment->number == id >> 32)
+            return snapshot->members.items[i].segment->summary.salt;
+    return POSTINGS_BLOCK ^ 128;
+}
+
+static uint64_t checksum_of(const Row *row) {
+    return store_checksum(row->salt, (uint32_t)row->id, (Bytes){row->bytes, row->size});
+}
+
+static void read_rows(sqlite3 *db, Original *original) {
+    Task task = {0};
+    Store store = {db, "main", .name = "idx"};
+    Snapshot *snapshot = snapshot_load(&task, &store, NULL);
+    sqlite3_stmt *rows = prepare(db, "SELECT id, checksum, bytes FROM idx_data", NO_VALUE);
+    while (sqlite3_step(rows) == SQLITE_ROW) {
+        size_t size = (size_t)sqlite3_column_bytes(rows, 2);
+        require(original->row_count < MOST_ROWS &&
+                    size + (size_t)MOST_EDITS * LONGEST_PATCH <= ROW_ROOM,
+                "the sample is small");
+        Row *row = &original->rows[original->row_count++];
+        int64_t id = sqlite3_column_int64(rows, 0);
+        *row = (Row){id, salt_of(snapshot, id), .size = size};
+        memcpy(row->bytes, sqlite3_column_blob(rows, 2), size);
+        require(checksum_of(row) == (uint64_t)sqlite3_column_int64(rows, 1),
+                "the fuzzer seals rows as the store does");
+    }
+    sqlite3_finalize(rows);
+    snapshot_release(snapshot);
+    store_close(&store);
+}
+
+static const Original *original_for(size_t choice) {
+    static Original originals[LENGTH_OF(OPTIONS)];
+    Original *original = &originals[choice];
+    if (original->image)
+        return original;
+    sqlite3 *db = open_database();
+    run(db, "PRAGMA page_size = 1024", NO_VALUE);
+    sample_tables(db);
+    char *options = sqlite3_mprintf(OPTIONS[choice], sample_directory());
+    char *sql = sqlite3_mprintf("CREATE VIRTUAL TABLE idx USING invindex(threads=1, %s)", options);
+    run(db, sql, NO_VALUE);
+    sqlite3_free(options);
+    sqlite3_free(sql);
+    sample_history(db);
+    read_rows(db, original);
+    original->image = sqlite3_serialize(db, "main", &original->image_size, 0);
+    close_database(db);
+    return original;
+}
+
+static Row *record_in(Original *copy, Record record) {
+    Row *row = copy->rows;
+    while (row->id != record)
+        row++;
+    return row;
+}
+
+// An edit is a row, an offset, a size, and that many bytes. In a record, they can also take the
+// place of one byte, so that a number grows; a chunk of another size would be refused unread.
+static void apply_edit(Original *copy, Bytes *input) {
+    size_t number = take_byte(input);
+    Row *row = number < copy->row_count ? &copy->rows[number] : record_in(copy, RECORD_MANIFEST);
+    size_t at = take_byte(input) % row->size;
+    uint8_t form = take_byte(input);
+    size_t size = 1 + form % LONGEST_PATCH;
+    if (form >= 0x80 && row->id >> 32 == 0) {
+        memmove(row->bytes + at + size, row->bytes + at + 1, row->size - at - 1);
+        row->size += size - 1;
+    }
+    for (size_t end = MIN(at + size, row->size); at < end && input->size > 0; at++)
+        row->bytes[at] = take_byte(input);
+    row->is_edited = true;
+}
+
+static sqlite3 *open_forgery(const Original *copy) {
+    sqlite3 *db = open_database();
+    uint8_t *image = memcpy(sqlite3_malloc64(copy->image_size), copy->image, copy->image_size);
+    sqlite3_deserialize(db, "main", image, copy->image_size, copy->image_size,
+                        SQLITE_DESERIALIZE_FREEONCLOSE | SQLITE_DESERIALIZE_RESIZEABLE);
+    for (const Row *row = copy->rows; row < copy->rows + copy->row_count; row++) {
+        if (!row->is_edited)
+            continue;
+        char sql[128];
+        sqlite3_snprintf(sizeof sql, sql, "REPLACE INTO idx_data VALUES (%lld, %lld, :blob)",
+                         (long long)row->id, (long long)checksum_of(row));
+        run(db, sql, (Bytes){row->bytes, row->size});
+    }
+    return db;
+}
+
+typedef struct {
+    bool may_be_corrupt, may_be_refused;
+} Excuses;
+
+static void try_each(sqlite3 *db, const char *const *statements, size_t count, Excuses excuses) {
+    for (size_t i = 0; i < count; i++) {
+        int code = attempt(db, statements[i], NO_VALUE);
+        if (code != SQLITE_OK && !(code == SQLITE_CORRUPT && excuses.may_be_corrupt) &&
+            !(code == SQLITE_ERROR && excuses.may_be_refused))
+            give_up(statements[i], sqlite3_errmsg(db));
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    Bytes input = {data, size};
+    size_t first = take_byte(&input), choice = first % LENGTH_OF(OPTIONS);
+    static Original copy;
+    copy = *original_for(choice);
+    for (int i = 0; i < MOST_EDITS && input.size > 0; i++)
+        apply_edit(&copy, &input);
+
+    const Row *options = record_in(&copy, RECORD_OPTIONS);
+    if (options->is_edited) {
+        // A forged directory would have the refresh walk this machine.
+        if (contains_ignoring_case((Bytes){options->bytes, options->size}, "dir"))
+            return 0;
+        Row *manifest = record_in(&copy, RECORD_MANIFEST);
+        store_u64(manifest->bytes, hash_bytes((Bytes){options->bytes, options->size}, 0));
+        manifest->is_edited = true;
+    }
+    sqlite3 *db = open_forgery(&copy);
+    bool is_sound = attempt(db, "SELECT invindex_check('idx')", NO_VALUE) == SQLITE_OK;
+    Excuses excuses = {!is_sound || options->is_edited, options->is_edited};
+    try_each(db, READS, LENGTH_OF(READS), excuses);
+    if (!strstr(OPTIONS[choice], "counts")) {
+        try_each(db, READS_OF_POSITIONS, LENGTH_OF(READS_OF_POSITIONS), excuses);
+        try_each(db, PASSAGES, LENGTH_OF(PASSAGES), (Excuses){excuses.may_be_corrupt, true});
+    }
+    try_each(db, &WRITES[first / LENGTH_OF(OPTIONS) % LENGTH_OF(WRITES)], 1, excuses);
+    if (!options->is_edited && choice != 0)
+        run(db, "SELECT invindex_rebuild('idx'); SELECT invindex_check('idx')", NO_VALUE);
+    close_database(db);
+    return 0;
+}
