@@ -15,6 +15,12 @@ TEST_PROGRAMS += build/static/kernel-test
 build/static/kernel-test: tests/kernel.c $(filter build/static/base/% build/static/text/%,$(static_OBJECTS))
 	@$(CC) $(BASE_FLAGS) $(WARNINGS) $(CFLAGS) $^ $(LIBRARIES) -lsqlite3 -o $@
 
+TEST_PROGRAMS += build/static/xxh3.so
+
+build/static/xxh3.so: tests/xxh3.c
+	@mkdir -p $(@D)
+	@$(CC) -shared $(BASE_FLAGS) $(WARNINGS) $(CFLAGS) $< $(LIBRARIES) -o $@
+
 .PHONY: test test-sanitized test-current
 
 test:

@@ -77,9 +77,7 @@ static bool count_occurrences(Matcher *matcher, const Match *match) {
     double tf = 0;
     for (size_t i = 0; layout && i < match->starts.count; i++) {
         uint32_t column = layout->columns.items[layout_value_at(layout, match->starts.items[i])];
-        if (column >= weights.count)
-            return task_corrupt(matcher->task, "a document's columns");
-        tf += weights.of_column[column];
+        tf += column < weights.count ? weights.of_column[column] : 0;
     }
     return layout && count_term(matcher, match, tf);
 }

@@ -56,6 +56,8 @@ Chunk *word_order_load(Task *task, ChunkCache *cache, RowScan *scan, FileLane *f
     if (order)
         return order;
     Document document = file_lane_read(task, file);
+    if (document.position_count > 0 && document.spans.size == 0)
+        task_corrupt(task, "a file's offsets");
     order = task_ok(task) ? rebuild(task, scan, &document) : NULL;
     if (order)
         cache_add(task, cache, order, salt, place);

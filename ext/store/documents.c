@@ -116,6 +116,13 @@ static Extent read_extent(ByteReader *in) {
     return (Extent){offset, read_varint(in)};
 }
 
+// A position takes at least half a byte, in a segment that keeps them.
+static bool spans_bear_out(const Segment *segment, const Document *document) {
+    uint64_t all = segment->summary.stream_size[STREAM_SPANS];
+    return document->spans.size <= all &&
+           (all == 0 || document->position_count / 2 <= document->spans.size);
+}
+
 Document document_read(Task *task, DocumentReader *reader, uint32_t document) {
     Document found = {.key = document_key(task, reader, document),
                       .total = document_total(task, reader, document)};
@@ -133,7 +140,7 @@ Document document_read(Task *task, DocumentReader *reader, uint32_t document) {
     found.values = reader_rest(&in);
     if (in.failed || found.status >= STATUS_COUNT || found.notes > (NOTE_REPLACED | NOTE_CUT) ||
         found.distinct_words > found.word_list.size ||
-        (found.spans.size && found.position_count / 2 > found.spans.size))
+        !spans_bear_out(reader->keys.segment, &found))
         task_corrupt(task, "a file's record");
     return task_ok(task) ? found : (Document){.key = found.key};
 }

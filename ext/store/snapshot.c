@@ -1,6 +1,7 @@
 #include "store/snapshot.h"
 
 #include "base/hash.h"
+#include "base/sql.h"
 
 static Deletions *deletions_create(Task *task, size_t count) {
     Deletions *deletions = allocate(task, 1, sizeof *deletions + count * sizeof(uint32_t));
@@ -112,6 +113,23 @@ static Member read_member(Task *task, Store *store, ByteReader *in) {
     return member;
 }
 
+// Readers size their memory and their loops by what the manifest claims, and a checksum can be
+// forged. No claim is believed that the database is too small to bear out.
+static void check_claims(Task *task, const Store *store, const Snapshot *snapshot) {
+    enum { HARMLESS_BYTES = 1 << 20 };
+    double claimed = 0;
+    for (size_t i = 0; i < snapshot->members.count; i++)
+        claimed += (double)segment_bytes(snapshot->members.items[i].segment);
+    if (claimed <= HARMLESS_BYTES)
+        return;
+    int64_t pages = sql_integer(task, store->db, "PRAGMA \"%w\".page_count", store->schema);
+    int64_t held = pages * sql_integer(task, store->db, "PRAGMA \"%w\".page_size", store->schema);
+    if (task->code == SQLITE_AUTH) // an authorizer may refuse or ignore pragmas
+        task_clear(task);
+    else if (held > 0 && claimed > (double)held)
+        task_corrupt(task, "the list of segments");
+}
+
 static Snapshot *read_manifest(Task *task, Store *store, Bytes manifest, uint64_t hash) {
     Snapshot *snapshot = snapshot_copy(task, NULL);
     if (!snapshot)
@@ -125,6 +143,8 @@ static Snapshot *read_manifest(Task *task, Store *store, Bytes manifest, uint64_
         snapshot->members.items[snapshot->members.count++] = read_member(task, store, &in);
     if (in.failed)
         task_corrupt(task, "the list of segments");
+    if (task_ok(task))
+        check_claims(task, store, snapshot);
     if (task_ok(task))
         return snapshot;
     snapshot_release(snapshot);
