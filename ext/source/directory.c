@@ -10,6 +10,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -93,6 +95,11 @@ static bool describe(Task *task, Walk *walk, int directory, Entry *entry) {
     }
     *entry = (Entry){.status = S_ISLNK(status.st_mode) ? STATUS_LINK : STATUS_SPECIAL};
     if (S_ISREG(status.st_mode)) {
+        char shortcut[NAME_MAX + 32]; // SQLite's VFS takes only whole paths
+        if (walk->path.size >= PATH_MAX) {
+            snprintf(shortcut, sizeof shortcut, "/proc/self/fd/%d/%s", directory, name);
+            path = shortcut;
+        }
         DatabaseKind kind =
             database_kind(task, &walk->own_files, path, walk->rules->follows_links, &status);
         if (kind == OWN_DATABASE)
@@ -120,9 +127,18 @@ static int open_directory(const Walk *walk, size_t path_size, bool refuses_links
     return path_open(walk->source.root.descriptor, path, O_RDONLY | O_DIRECTORY, refuses_links);
 }
 
+// Starts from the parent if that is open, or going down a chain would take quadratic time.
+static int open_directory_in_hand(const Walk *walk) {
+    if (walk->directory < 0)
+        return open_directory(walk, walk->path.size, false);
+    size_t parent_size = walk->levels.items[walk->levels.count - 1].path_size;
+    Bytes name = bytes_slice(buffer_bytes(&walk->path), parent_size, walk->path.size - 1);
+    return path_open(walk->directory, name, O_RDONLY | O_DIRECTORY, false);
+}
+
 // Goes down into the directory in hand, unless we are inside it already.
 static void enter(Task *task, Walk *walk) {
-    int directory = open_directory(walk, walk->path.size, false);
+    int directory = open_directory_in_hand(walk);
     struct stat status;
     if (directory < 0 || fstat(directory, &status) != 0) {
         if (!has_vanished(errno) || walk->levels.count == 0)
