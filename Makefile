@@ -60,4 +60,5 @@ clean:
 include tests/tests.mk
 include tests/lint.mk
 include tests/host/host.mk
+include tests/coverage.mk
 include tests/fuzz/fuzz.mk
