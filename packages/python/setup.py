@@ -1,0 +1,36 @@
+"""Builds the extension with the checkout's Makefile, and puts it in the package."""
+
+import os
+import re
+import subprocess
+import sysconfig
+from pathlib import Path
+
+from setuptools import setup
+from setuptools.command.build_py import build_py
+
+ROOT = Path(__file__).resolve().parents[2]
+STAGING = ROOT / "build/staging/python"
+MADE_FILES = ["build/release/invindex.so", "build/THIRD-PARTY-NOTICES"]
+
+
+class BuildWithExtension(build_py):  # type: ignore[misc]
+    def run(self) -> None:
+        super().run()
+        subprocess.run(["make", "-s", f"-j{os.cpu_count()}", *MADE_FILES], cwd=ROOT, check=True)
+        for name in MADE_FILES:
+            self.copy_file(str(ROOT / name), os.path.join(self.build_lib, "sqlite_invindex"))
+
+
+STAGING.mkdir(parents=True, exist_ok=True)
+[version] = re.findall(r'INVINDEX_VERSION "(.+)"', (ROOT / "ext/invindex.h").read_text())
+setup(
+    version=version,
+    cmdclass={"build_py": BuildWithExtension},
+    options={
+        "build": {"build_base": str(STAGING)},
+        "egg_info": {"egg_base": str(STAGING)},
+        # SQLite loads the extension, not Python, so one wheel serves every Python on a platform.
+        "bdist_wheel": {"plat_name": sysconfig.get_platform()},
+    },
+)
