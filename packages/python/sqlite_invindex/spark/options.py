@@ -1,0 +1,69 @@
+"""The job's options, and the indexes that are made with them."""
+
+import json
+import re
+import sqlite3
+from collections.abc import Iterable
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import sqlite_invindex
+from sqlite_invindex.spark import JobError
+
+CHOOSING_FILES = ("glob", "exclude", "hidden", "links")
+
+
+@dataclass(frozen=True)
+class Options:
+    for_listing: dict[str, str]  # those of CHOOSING_FILES that are given
+    for_index: dict[str, str]
+    stop_words: list[str]
+
+
+def open_new_index(
+    path: str, options: Iterable[tuple[str, str]], stop_words: list[str]
+) -> sqlite3.Connection:
+    """Makes a scratch database with the index `idx`: it is thrown away if anything fails."""
+    db = sqlite3.connect(path, isolation_level=None)
+    sqlite_invindex.load(db)
+    db.execute("PRAGMA synchronous = OFF")
+    db.execute("CREATE TABLE temp.stop_words(word)")
+    db.executemany("INSERT INTO temp.stop_words VALUES (?)", [(word,) for word in stop_words])
+    arguments = ", ".join(name + "='" + value.replace("'", "''") + "'" for name, value in options)
+    db.execute(f"CREATE VIRTUAL TABLE idx USING invindex({arguments})")
+    return db
+
+
+def parse_options(arguments: list[str]) -> Options:
+    pairs: list[tuple[str, str]] = []
+    stop_words: list[str] = []
+    for argument in arguments:
+        if not re.match(r"[A-Za-z_]+=", argument):
+            raise JobError(f"the option '{argument}' is not of the form name=value")
+        name, value = argument.split("=", 1)
+        name = name.lower()
+        if name in ("dir", "source"):
+            raise JobError(f"the job takes no option '{name}': its documents are INPUT's files")
+        if name == "stopwords":
+            stop_words = read_stop_words(value)
+            value = "temp.stop_words"
+        pairs.append((name, value))
+
+    # The extension judges the options, before Spark is started for nothing.
+    with TemporaryDirectory() as empty:
+        with closing(open_new_index(":memory:", [("dir", empty), *pairs], stop_words)) as db:
+            as_read = json.loads(db.execute("SELECT options FROM idx_info").fetchone()[0])
+    return Options(
+        {name: str(as_read[name]) for name, _ in pairs if name in CHOOSING_FILES},
+        {name: value for name, value in pairs if name not in CHOOSING_FILES},
+        stop_words,
+    )
+
+
+def read_stop_words(path: str) -> list[str]:
+    try:
+        return Path(path).read_text(encoding="utf-8-sig").splitlines()
+    except (OSError, UnicodeError) as error:
+        raise JobError(f"stopwords must name a UTF-8 file, a word a line: {error}") from error

@@ -1,0 +1,83 @@
+"""A shard is a database that indexes a share of the files. Tasks build, the driver merges."""
+
+import os
+import sqlite3
+import uuid
+from contextlib import closing
+from dataclasses import dataclass
+from tempfile import TemporaryDirectory
+
+from sqlite_invindex.spark import JobError
+from sqlite_invindex.spark.options import Options, open_new_index
+from sqlite_invindex.spark.storage import Entry, Storage
+
+
+@dataclass(frozen=True)
+class Shards:
+    input_storage: Storage
+    storage: Storage
+    directory: str
+    options: Options
+    threads_per_task: str
+
+    def build(self, share: list[Entry]) -> str:
+        """Runs on an executor, and returns the shard's location."""
+        # Spark clears these directories, even after a task that is killed.
+        with TemporaryDirectory(dir=os.environ["SPARK_LOCAL_DIRS"].split(",")[0]) as scratch:
+            try:
+                path = self.index_share(share, scratch)
+            except (OSError, sqlite3.Error) as error:
+                raise JobError(error) from error
+            # Each attempt has its own name, and Spark reports only one attempt's.
+            location = f"{self.directory}/{uuid.uuid4().hex}.db"
+            self.storage.store(path, location)
+        return location
+
+    def index_share(self, share: list[Entry], scratch: str) -> str:
+        path, tree = f"{scratch}/shard.db", f"{scratch}/files"
+        os.mkdir(tree)
+        # The listing has already chosen the files, so the index takes all that is put in the tree.
+        options = {"dir": tree, "hidden": "1", "links": "follow", "threads": self.threads_per_task}
+        options |= self.options.for_index
+        # Created empty and then refreshed: creation would refuse a share that is all binary.
+        with closing(open_new_index(path, options.items(), self.options.stop_words)) as db:
+            # Fetched under a plain name, since Java can spell only those that its locale has.
+            fetched = f"{scratch}/fetched"
+            for file in share:
+                if file.is_link:
+                    os.symlink(f"{scratch}/nothing", fetched)  # broken, so listed and not followed
+                else:
+                    self.input_storage.fetch(file.location, fetched)
+                os.makedirs(os.path.dirname(f"{tree}/{file.name}"), exist_ok=True)
+                os.rename(fetched, f"{tree}/{file.name}")
+            db.execute("SELECT invindex_refresh('idx')").fetchall()
+        return path
+
+    def merge(self, locations: list[str], output: str) -> str:
+        """Runs on the driver, a shard at a time, and returns a summary of the output."""
+        with TemporaryDirectory() as scratch:
+            path, shard = f"{scratch}/merged.db", f"{scratch}/shard.db"
+            options = self.options.for_index.items()
+            with closing(open_new_index(path, options, self.options.stop_words)) as db:
+                for location in locations:
+                    self.storage.fetch(location, shard)
+                    db.execute("ATTACH ? AS shard", (shard,))
+                    db.execute("SELECT invindex_merge('idx', 'shard.idx')").fetchall()
+                    db.execute("DETACH shard")
+                    os.remove(shard)
+                summary = summarize(db)
+            self.storage.store(path, f"{self.directory}/merged.db")
+        self.storage.rename(f"{self.directory}/merged.db", output)
+        return f"{summary}, from {len(locations)} shards"
+
+
+def summarize(db: sqlite3.Connection) -> str:
+    counts = dict(db.execute("SELECT status, count(*) FROM idx_files GROUP BY status"))
+    binary, invalid = counts.get("binary", 0), counts.get("invalid", 0)
+    if "indexed" not in counts and binary + invalid > 0:
+        raise JobError(
+            f"no file is text: {binary} binary, {invalid} invalid. Unpack an archive first, or "
+            "name the encoding, as in encoding=utf-16"
+        )
+    files, words, tokens = db.execute("SELECT files, words, tokens FROM idx_info").fetchone()
+    return f"{files} files, {words} words, {tokens} tokens"

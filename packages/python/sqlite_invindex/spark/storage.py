@@ -1,0 +1,68 @@
+"""What the job needs of a file system, and the file system that is mounted on every machine."""
+
+import os
+import shutil
+import stat
+from collections.abc import Hashable
+from typing import NamedTuple, Protocol
+
+
+class Entry(NamedTuple):
+    name: str
+    location: str
+    size: int = 0
+    is_link: bool = False  # one that is not followed
+    directory_id: Hashable = None  # for a directory, the same by whatever link it is reached
+
+
+class Storage(Protocol):
+    """Is sent to the executors. A location is absolute, and a path is on this machine's disk."""
+
+    def exists(self, location: str) -> bool: ...
+    def describe(self, location: str) -> Entry: ...
+    def children(self, location: str, follows_links: bool) -> list[Entry]: ...
+    def fetch(self, location: str, path: str) -> None: ...
+    def store(self, path: str, location: str) -> None: ...
+    def make_directory(self, location: str) -> None: ...
+    def rename(self, location: str, new_location: str) -> None: ...
+    def remove_tree(self, location: str) -> None: ...
+
+
+class LocalStorage:
+    """Hadoop's own would follow links, block on a FIFO, and lose names that are not UTF-8."""
+
+    def exists(self, location: str) -> bool:
+        return os.path.lexists(location)
+
+    def describe(self, location: str, follows_links: bool = True) -> Entry:
+        status = os.stat(location, follow_symlinks=follows_links)
+        return Entry(
+            os.path.basename(location),
+            location,
+            status.st_size,
+            stat.S_ISLNK(status.st_mode),
+            (status.st_dev, status.st_ino) if stat.S_ISDIR(status.st_mode) else None,
+        )
+
+    def children(self, location: str, follows_links: bool) -> list[Entry]:
+        paths = [os.path.join(location, name) for name in os.listdir(location)]
+        return [self.describe(path, follows_links and os.path.exists(path)) for path in paths]
+
+    def fetch(self, location: str, path: str) -> None:
+        os.stat(location)  # or a file that this machine cannot see would pass for a broken link
+        os.symlink(location, path)
+
+    def store(self, path: str, location: str) -> None:
+        with open(path, "rb") as source, open(location, "xb") as copy:
+            shutil.copyfileobj(source, copy)
+            copy.flush()
+            os.fsync(copy)
+
+    def make_directory(self, location: str) -> None:
+        os.makedirs(location)
+
+    def rename(self, location: str, new_location: str) -> None:
+        os.rename(location, new_location)
+
+    def remove_tree(self, location: str) -> None:
+        shutil.rmtree(location)
