@@ -62,3 +62,4 @@ include tests/lint.mk
 include tests/host/host.mk
 include tests/coverage.mk
 include tests/fuzz/fuzz.mk
+include packages/packages.mk

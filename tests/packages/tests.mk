@@ -1,0 +1,66 @@
+# The tests and linters of the packages, of ARM64 and of the Spark job.
+
+PACKAGE_TESTS := $(addprefix tests/packages/,python.test install.test node.test dist.test)
+RUN_PACKAGE_TESTS = MAKEFLAGS= PYTHON=$(PYTHON) tclsh tests/all.tcl build/release/invindex.so
+NODE_MODULES := build/node/node_modules
+BETTER_SQLITE := $(NODE_MODULES)/better-sqlite3/build/Release/better_sqlite3.node
+
+.PHONY: test-packages lint-packages test-arm64 test-spark
+
+build/node/package.json: tests/packages/package.json
+	@$(INSTALL_NPM)
+	@mkdir -p $(@D) && cp $< $@
+	@cd $(@D) && npm install --ignore-scripts --no-package-lock --loglevel=error
+
+# From source, since its binaries are not in the registry; unoptimised, which compiles far faster.
+$(BETTER_SQLITE): build/node/package.json
+	@echo "compiling better-sqlite3"
+	@cd $(NODE_MODULES)/better-sqlite3 && MAKEFLAGS= JOBS=max CFLAGS=-O0 CXXFLAGS=-O0 \
+		npm run build-release > build.log 2>&1 || { cat build.log; exit 1; }
+
+test-packages:
+	@$(INSTALL_MISSING) $(TEST_PACKAGES) $(DIST_PACKAGES) g++ git pkgconf python3-venv \
+		sqlite-utils mypy
+	@$(MAKE) --no-print-directory dist $(BETTER_SQLITE)
+	@$(RUN_PACKAGE_TESTS) $(PACKAGE_TESTS)
+
+lint-packages: build/node/package.json
+	@$(INSTALL_MISSING) flake8 mypy
+	flake8 packages samples tests
+	mypy --strict --config-file packages/python/pyproject.toml --cache-dir build/mypy \
+		packages/python samples/python
+	$(NODE_MODULES)/.bin/tsc --project tests/packages/tsconfig.json
+
+ARM64_CC := aarch64-linux-gnu-gcc
+ARM64_ROOT := build/arm64-root
+ARM64_FLAGS := $(CFLAGS) -isystem $(ARM64_ROOT)/usr/include \
+	-L$(ARM64_ROOT)/usr/lib/aarch64-linux-gnu
+
+$(eval $(call variant,arm64,$$(ARM64_FLAGS),$$(ARM64_CC)))
+$(eval $(call variant,arm64-static,$$(ARM64_FLAGS) -DSQLITE_CORE,$$(ARM64_CC)))
+
+$(ARM64_ROOT):
+	@scripts/unpack-foreign.sh arm64 $@ $(LINKED_PACKAGES) libsqlite3-dev \
+		sqlite3 libsqlite3-0 libreadline8 libtinfo6 zlib1g
+
+build/arm64-static/kernel-test: tests/kernel.c \
+		$(filter build/arm64-static/base/% build/arm64-static/text/%,$(arm64-static_OBJECTS))
+	@$(ARM64_CC) $(BASE_FLAGS) $(WARNINGS) $(ARM64_FLAGS) $^ $(LIBRARIES) -lsqlite3 -o $@
+
+test-arm64:
+	@$(INSTALL_MISSING) $(TEST_PACKAGES) gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
+	@$(MAKE) --no-print-directory $(ARM64_ROOT)
+	@$(PARALLEL_MAKE) build/release/invindex.so build/arm64/invindex.so \
+		build/arm64-static/kernel-test
+	@$(RUN_PACKAGE_TESTS) tests/packages/arm64.test
+
+build/spark:
+	micromamba create --yes --quiet --prefix $(abspath $@) --channel conda-forge pyspark=4 pip
+
+test-spark: build/spark
+	@$(INSTALL_MISSING) $(TEST_PACKAGES) $(DIST_PACKAGES) default-jre-headless
+	@rm -rf dist/*.whl build/staging/python
+	@$(PARALLEL_MAKE) invindex.so dist-wheel
+	@$</bin/python -m pip install --quiet --no-index --force-reinstall --root-user-action=ignore \
+		dist/*.whl
+	@$(RUN_PACKAGE_TESTS) tests/packages/spark.test tests/packages/spark-failures.test
