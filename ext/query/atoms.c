@@ -94,6 +94,8 @@ void atoms_forget_positions(Atoms *atoms, uint32_t member) {
         free(postings->position_ends);
         postings->positions = NULL;
         postings->position_ends = NULL;
+        if (postings->word_count == 1)
+            ARRAY_FREE(&postings->current);
     }
 }
 
@@ -115,15 +117,12 @@ void atom_cursor_open(AtomCursor *cursor, Atoms *atoms, uint32_t member, uint32_
     cursor->member = member;
     cursor->source = &atoms->postings[member * atoms->atom_count + atom];
     cursor->at = 0;
-    cursor->positions_document = NO_MORE_DOCUMENTS;
-    cursor->positions = (Numbers){0};
+    cursor->source->current_document = NO_MORE_DOCUMENTS;
     postings_open(&cursor->word, atoms->scan.lanes[member].postings.member);
     postings_start(&cursor->word, &cursor->source->entry);
 }
 
 void atom_cursor_close(AtomCursor *cursor) {
-    if (atom_is_one_word(cursor)) // a prefix's positions are a view of its source's
-        ARRAY_FREE(&cursor->positions);
     postings_close(&cursor->word);
 }
 
@@ -185,17 +184,17 @@ const Numbers *atom_positions(Task *task, AtomCursor *cursor) {
     AtomPostings *source = cursor->source;
     uint32_t document =
         atom_is_one_word(cursor) ? cursor->word.document : source->documents.items[cursor->at];
-    if (cursor->positions_document == document)
-        return &cursor->positions;
-    cursor->positions_document = document;
-    cursor->positions.count = 0;
+    if (source->current_document == document)
+        return &source->current;
+    source->current_document = document;
+    source->current.count = 0;
     if (atom_is_one_word(cursor)) {
-        postings_positions(task, &cursor->word, &cursor->positions);
+        postings_positions(task, &cursor->word, &source->current);
     } else if (task_ok(task) && (source->positions || gather_positions(task, cursor))) {
         size_t tf = atom_tf(cursor);
-        cursor->positions =
+        source->current =
             (Numbers){source->positions + source->position_ends[cursor->at] - tf, tf, 0};
-        numbers_sort(cursor->positions.items, tf);
+        numbers_sort(source->current.items, tf);
     }
-    return &cursor->positions;
+    return &source->current;
 }

@@ -15,6 +15,10 @@ typedef struct {
     // Their positions, gathered when first asked for.
     uint32_t *positions;
     size_t *position_ends;
+    // The positions in one document. A query may name an atom thousands of times, so its cursors
+    // share these. For several words, they are a view of the gathered ones.
+    uint32_t current_document;
+    Numbers current;
 } AtomPostings;
 
 typedef struct {
@@ -37,8 +41,6 @@ typedef struct {
     uint32_t member;
     AtomPostings *source;
     size_t at; // in the list of a prefix
-    uint32_t positions_document;
-    Numbers positions;
     PostingsCursor word;
 } AtomCursor;
 
@@ -67,5 +69,5 @@ static inline uint32_t atom_tf(const AtomCursor *cursor) {
 }
 
 BlockBound atom_bound(Task *task, AtomCursor *cursor, uint32_t target);
-// In the current document; empty on failure.
+// In the current document, which must not be before one already asked about. Empty on failure.
 const Numbers *atom_positions(Task *task, AtomCursor *cursor);

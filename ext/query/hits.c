@@ -1,11 +1,18 @@
 #include "query/hits.h"
 
+// Which of a term's occurrences are hits already. Any number of NEARs may name the same term.
+typedef struct {
+    bool *is_hit;
+    size_t count;
+} TermMarks;
+
 typedef struct {
     const Query *query;
     MarkedText *marked;
     Numbers *positions; // of each atom
     Numbers prefix_sizes;
     bool *is_visited; // for each node
+    TermMarks *marks; // for each term
     uint32_t value_offset, position;
     const Term *term; // the one being looked for
     Numbers starts[2];
@@ -61,18 +68,29 @@ static Occurrences find_term(Task *task, Finder *finder, const Node *node, Numbe
     if (layout->columns.items[0] == ANY_COLUMN)
         term.column = ANY_COLUMN;
     finder->term = &term;
-    term_occurrences(task, finder->query, &term, (PositionSource){slot_positions, finder}, layout,
-                     starts);
+    Occurrences found = term_occurrences(task, finder->query, &term,
+                                         (PositionSource){slot_positions, finder}, layout, starts);
     finder->term = NULL;
-    return (Occurrences){starts, term.span};
+    return found;
 }
 
-static void add_term_hit(Task *task, Finder *finder, const Node *node, Occurrences occurrences,
-                         size_t index) {
-    uint32_t start = occurrences.starts->items[index];
-    uint32_t word = start - (uint32_t)layout_value_at(&finder->marked->layout, start);
-    ARRAY_PUSH(task, &finder->marked->term_hits,
-               (TermHit){word, word + occurrences.span - 1, node->number});
+// Makes hits of a term's occurrences: all of them or, given `others`, those within `distance`.
+static void add_hits(Task *task, Finder *finder, uint32_t term, Occurrences own,
+                     const Occurrences *others, uint32_t distance) {
+    const Layout *layout = &finder->marked->layout;
+    TermMarks *marks = &finder->marks[term];
+    if (!marks->is_hit)
+        marks->is_hit = allocate(task, own.starts->count, sizeof(bool));
+    for (size_t i = 0;
+         marks->count < own.starts->count && i < own.starts->count && task_tick(task, i); i++) {
+        if (marks->is_hit[i] || (others && !occurrence_is_near(own, i, *others, distance, layout)))
+            continue;
+        uint32_t start = own.starts->items[i];
+        uint32_t word = start - (uint32_t)layout_value_at(layout, start);
+        ARRAY_PUSH(task, &finder->marked->term_hits, (TermHit){word, word + own.span - 1, term});
+        marks->is_hit[i] = true;
+        marks->count++;
+    }
 }
 
 static void visit_near(Task *task, Finder *finder, const Node *node) {
@@ -82,11 +100,8 @@ static void visit_near(Task *task, Finder *finder, const Node *node) {
         terms[side] = query_child(finder->query, node, side);
         found[side] = find_term(task, finder, terms[side], &finder->starts[side]);
     }
-    for (size_t side = 0; side < 2; side++)
-        for (size_t i = 0; i < found[side].starts->count && task_tick(task, i); i++)
-            if (occurrence_is_near(found[side], i, found[1 - side], node->number,
-                                   &finder->marked->layout))
-                add_term_hit(task, finder, terms[side], found[side], i);
+    for (size_t side = 0; side < 2 && found[1 - side].starts->count > 0; side++)
+        add_hits(task, finder, terms[side]->number, found[side], &found[1 - side], node->number);
 }
 
 static void visit(Task *task, Finder *finder, const Node *node) {
@@ -97,9 +112,8 @@ static void visit(Task *task, Finder *finder, const Node *node) {
     if (node->kind == NODE_NEAR) {
         visit_near(task, finder, node);
     } else if (node->kind == NODE_TERM) {
-        Occurrences found = find_term(task, finder, node, &finder->starts[0]);
-        for (size_t i = 0; i < found.starts->count && task_tick(task, i); i++)
-            add_term_hit(task, finder, node, found, i);
+        add_hits(task, finder, node->number, find_term(task, finder, node, &finder->starts[0]),
+                 NULL, 0);
     } else {
         for (size_t i = 0; i < node->child_count; i++)
             visit(task, finder, query_child(finder->query, node, i));
@@ -144,13 +158,17 @@ bool hits_find(Task *task, Analyzer *analyzer, const Query *query, TextOfValues 
     Finder finder = {.query = query,
                      .marked = marked,
                      .positions = allocate(task, query_atom_count(query), sizeof(Numbers)),
-                     .is_visited = allocate(task, query->nodes.count, sizeof(bool))};
+                     .is_visited = allocate(task, query->nodes.count, sizeof(bool)),
+                     .marks = allocate(task, query->terms.count, sizeof(TermMarks))};
     read_words(task, &finder, analyzer, text);
     if (task_ok(task) && query->root != NO_NODE && marked->words.count > 0)
         visit(task, &finder, &query->nodes.items[query->root]);
     join_overlaps(task, marked);
     for (size_t i = 0; finder.positions && i < query_atom_count(query); i++)
         ARRAY_FREE(&finder.positions[i]);
+    for (size_t i = 0; finder.marks && i < query->terms.count; i++)
+        free(finder.marks[i].is_hit);
+    free(finder.marks);
     free(finder.positions);
     free(finder.is_visited);
     ARRAY_FREE(&finder.prefix_sizes);

@@ -13,7 +13,6 @@ static void match_free(Match *match) {
     free(match->children);
     free(match->slots);
     free(match->leading.items);
-    ARRAY_FREE(&match->starts);
     free(match);
 }
 
@@ -119,5 +118,7 @@ void matcher_close(Matcher *matcher) {
     atoms_forget_positions(&matcher->scoring->atoms, matcher->member_number);
     document_reader_close(&matcher->documents);
     layout_free(&matcher->layout);
+    ARRAY_FREE(&matcher->starts[0]);
+    ARRAY_FREE(&matcher->starts[1]);
     ARRAY_FREE(&matcher->counts);
 }

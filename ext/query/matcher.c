@@ -53,15 +53,17 @@ static const Numbers *slot_positions(Task *task, void *match, size_t slot) {
     return atom_positions(task, ((Match *)match)->slots[slot]->atom);
 }
 
-// Fills in `match->starts`, and returns whether there are any.
-static bool find_occurrences(Matcher *matcher, Match *match) {
+// Returns whether there are any. `side` chooses the scratch that they may lie in.
+static bool find_occurrences(Matcher *matcher, Match *match, size_t side, Occurrences *found) {
     const Term *term = match_term(matcher, match);
     const Layout *layout =
         term_needs_layout(term) ? layout_of(matcher, (uint32_t)match->document) : NULL;
-    return task_ok(matcher->task) &&
-           term_occurrences(matcher->task, matcher->scoring->query, term,
-                            (PositionSource){slot_positions, match}, layout, &match->starts) &&
-           match->starts.count > 0;
+    if (!task_ok(matcher->task))
+        return false;
+    *found =
+        term_occurrences(matcher->task, matcher->scoring->query, term,
+                         (PositionSource){slot_positions, match}, layout, &matcher->starts[side]);
+    return task_ok(matcher->task) && found->starts->count > 0;
 }
 
 static bool count_term(Matcher *matcher, const Match *match, double tf) {
@@ -69,14 +71,14 @@ static bool count_term(Matcher *matcher, const Match *match, double tf) {
            ARRAY_PUSH(matcher->task, &matcher->counts, (TermCount){match->node->number, tf});
 }
 
-static bool count_occurrences(Matcher *matcher, const Match *match) {
+static bool count_occurrences(Matcher *matcher, const Match *match, const Numbers *starts) {
     Weights weights = matcher->scoring->weights;
     if (!weights.of_column || !matcher->wants_counts)
-        return count_term(matcher, match, (double)match->starts.count);
+        return count_term(matcher, match, (double)starts->count);
     const Layout *layout = layout_of(matcher, (uint32_t)match->document);
     double tf = 0;
-    for (size_t i = 0; layout && i < match->starts.count; i++) {
-        uint32_t column = layout->columns.items[layout_value_at(layout, match->starts.items[i])];
+    for (size_t i = 0; layout && i < starts->count; i++) {
+        uint32_t column = layout->columns.items[layout_value_at(layout, starts->items[i])];
         tf += column < weights.count ? weights.of_column[column] : 0;
     }
     return layout && count_term(matcher, match, tf);
@@ -87,19 +89,21 @@ static bool confirm_term(Matcher *matcher, Match *match) {
     bool is_weighted = matcher->wants_counts && matcher->scoring->weights.of_column;
     if (term->slot_count == 1 && term->column == ANY_COLUMN && !is_weighted)
         return count_term(matcher, match, atom_tf(match->children[0]->atom));
-    return find_occurrences(matcher, match) && count_occurrences(matcher, match);
+    Occurrences found;
+    return find_occurrences(matcher, match, 0, &found) &&
+           count_occurrences(matcher, match, found.starts);
 }
 
 static bool confirm_near(Matcher *matcher, const Match *match) {
     Match *rarer = match->children[0], *other = match->children[1];
-    if (!find_occurrences(matcher, rarer) || !find_occurrences(matcher, other))
+    Occurrences own, others;
+    if (!find_occurrences(matcher, rarer, 0, &own) || !find_occurrences(matcher, other, 1, &others))
         return false;
     const Layout *layout = layout_of(matcher, (uint32_t)match->document);
-    Occurrences own = {&rarer->starts, match_term(matcher, rarer)->span};
-    Occurrences others = {&other->starts, match_term(matcher, other)->span};
-    for (size_t i = 0; layout && i < rarer->starts.count && task_tick(matcher->task, i); i++)
+    for (size_t i = 0; layout && i < own.starts->count && task_tick(matcher->task, i); i++)
         if (occurrence_is_near(own, i, others, match->node->number, layout))
-            return count_occurrences(matcher, rarer) && count_occurrences(matcher, other);
+            return count_occurrences(matcher, rarer, own.starts) &&
+                   count_occurrences(matcher, other, others.starts);
     return false;
 }
 

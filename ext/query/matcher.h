@@ -30,9 +30,7 @@ typedef struct Match {
     struct Match **children; // a term's are its distinct atoms
     size_t child_count;
     AtomCursor *atom;
-    // For a term:
-    struct Match **slots;
-    Numbers starts;
+    struct Match **slots; // of a term
     // For OR: the first `lagging` children are asked only about documents that the others find.
     size_t lagging;
     Heap leading;
@@ -52,6 +50,7 @@ typedef struct {
     DocumentReader documents;
     uint32_t layout_document;
     Layout layout;
+    Numbers starts[2]; // scratch for the one or two terms being confirmed
     bool wants_counts;
     ARRAY(TermCount) counts; // of the terms in the branches that matched; may repeat
 } Matcher;

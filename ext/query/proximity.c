@@ -18,6 +18,7 @@ void layout_free(Layout *layout) {
     ARRAY_FREE(&layout->columns);
 }
 
+// The positions may be the starts themselves: what is overwritten lies below what is wanted.
 static void keep_followed(Numbers *starts, const Numbers *positions, uint32_t place) {
     size_t kept = 0;
     for (size_t i = 0, at = 0; i < starts->count && at < positions->count; i++) {
@@ -40,23 +41,46 @@ static void keep_within_a_value(Numbers *starts, const Term *term, const Layout 
     starts->count = kept;
 }
 
-bool term_occurrences(Task *task, const Query *query, const Term *term, PositionSource positions,
-                      const Layout *layout, Numbers *starts) {
-    const Numbers *first = positions.of_slot(task, positions.context, 0);
-    starts->count = 0;
-    if (first->count == 0 || !task_ok(task) || !ARRAY_RESERVE(task, starts, first->count))
-        return task_ok(task);
-    memcpy(starts->items, first->items, first->count * sizeof *first->items);
-    starts->count = first->count;
-    for (size_t slot = 1; slot < term->slot_count && starts->count > 0; slot++) {
+// The last slot at which the first `done` come again, touching or overlapping themselves; or 0.
+static size_t furthest_echo(const Slot *slots, size_t count, size_t done) {
+    size_t slot = MIN(done, count - done);
+    while (slot > 0 && slots[slot].echo < done)
+        slot--;
+    return slot;
+}
+
+// A slot at a time, "a a a ..." would cost its length times the text's. But where a phrase repeats
+// its opening, the starts found so far stand for all of that repeat, and so the steps double.
+static void keep_phrases(Task *task, const Slot *slots, size_t count, PositionSource positions,
+                         Numbers *starts) {
+    for (size_t done = 1; done < count && starts->count > 0;) {
         if (starts->count > 1024 && !task_poll(task))
             break;
-        keep_followed(starts, positions.of_slot(task, positions.context, slot),
-                      query->slots.items[term->first_slot + slot].place);
+        size_t echo = starts->count > done ? furthest_echo(slots, count, done) : 0;
+        if (echo > 0)
+            keep_followed(starts, starts, slots[echo].place);
+        else
+            keep_followed(starts, positions.of_slot(task, positions.context, done),
+                          slots[done].place);
+        done += MAX(echo, 1);
     }
-    if (term_needs_layout(term))
-        keep_within_a_value(starts, term, layout);
-    return task_ok(task);
+}
+
+Occurrences term_occurrences(Task *task, const Query *query, const Term *term,
+                             PositionSource positions, const Layout *layout, Numbers *scratch) {
+    const Numbers *first = positions.of_slot(task, positions.context, 0);
+    if (term->slot_count == 1 && term->column == ANY_COLUMN)
+        return (Occurrences){first, term->span};
+    scratch->count = 0;
+    if (first->count > 0 && task_ok(task) && ARRAY_RESERVE(task, scratch, first->count)) {
+        memcpy(scratch->items, first->items, first->count * sizeof *first->items);
+        scratch->count = first->count;
+        keep_phrases(task, &query->slots.items[term->first_slot], term->slot_count, positions,
+                     scratch);
+        if (term_needs_layout(term))
+            keep_within_a_value(scratch, term, layout);
+    }
+    return (Occurrences){scratch, term->span};
 }
 
 bool occurrence_is_near(Occurrences own, size_t index, Occurrences others, uint32_t distance,

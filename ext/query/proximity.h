@@ -29,14 +29,15 @@ typedef struct {
     void *context;
 } PositionSource;
 
-// Where the term's occurrences start. The layout may be NULL unless the term needs it.
-bool term_occurrences(Task *task, const Query *query, const Term *term, PositionSource positions,
-                      const Layout *layout, Numbers *starts);
-
 typedef struct {
     const Numbers *starts;
     uint32_t span;
 } Occurrences;
+
+// The starts are the atom's own positions if those will do, or else are put in `scratch`. The
+// layout may be NULL unless the term needs it.
+Occurrences term_occurrences(Task *task, const Query *query, const Term *term,
+                             PositionSource positions, const Layout *layout, Numbers *scratch);
 
 // Whether one of `others` lies in the same value as the `index`th of `own`, clear of it, with at
 // most `distance` words between.

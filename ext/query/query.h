@@ -16,6 +16,7 @@ static inline bool atom_is_prefix(uint32_t atom) {
 
 typedef struct {
     uint32_t atom, place; // the place counts from the term's first word
+    uint32_t echo;        // how many slots, from this one on, repeat the term's opening
 } Slot;
 
 // A word, a prefix or a phrase. Terms are numbered in the order of the query.

@@ -40,9 +40,24 @@ static Term add_slots(Task *task, TermMaker *maker, const Lexeme *lexeme, uint32
             continue;
         first = term.slot_count++ == 0 ? index : first;
         term.span = index - first + 1;
-        ARRAY_PUSH(task, &query->slots, (Slot){atom, index - first});
+        ARRAY_PUSH(task, &query->slots, (Slot){atom, index - first, 0});
     }
     return term;
+}
+
+// The Z algorithm: inside the echo that reaches furthest, earlier answers hold again.
+static void find_echoes(Slot *slots, uint32_t count) {
+    for (uint32_t at = 1, from = 0, end = 0; at < count; at++) {
+        uint32_t echo = at < end ? MIN(slots[at - from].echo, end - at) : 0;
+        while (at + echo < count && slots[at + echo].atom == slots[echo].atom &&
+               slots[at + echo].place - slots[at].place == slots[echo].place)
+            echo++;
+        slots[at].echo = echo;
+        if (at + echo > end) {
+            from = at;
+            end = at + echo;
+        }
+    }
 }
 
 uint32_t term_make(Task *task, TermMaker *maker, const Lexeme *lexeme, uint32_t column) {
@@ -55,6 +70,7 @@ uint32_t term_make(Task *task, TermMaker *maker, const Lexeme *lexeme, uint32_t 
     Term term = add_slots(task, maker, lexeme, column);
     if (term.slot_count == 0 || !task_ok(task))
         return NOT_IN_SET;
+    find_echoes(&query->slots.items[term.first_slot], term.slot_count);
     if (term.slot_count > 1)
         query->needs_positions = "a phrase";
     else if (column != ANY_COLUMN)
