@@ -21,12 +21,19 @@ build/static/xxh3.so: tests/xxh3.c
 	@mkdir -p $(@D)
 	@$(CC) -shared $(BASE_FLAGS) $(WARNINGS) $(CFLAGS) $< $(LIBRARIES) -o $@
 
-.PHONY: test test-sanitized test-current
+.PHONY: test test-long fixture test-sanitized test-current
 
 test:
 	@$(INSTALL_MISSING) $(TEST_PACKAGES)
 	@$(PARALLEL_MAKE) invindex.so build/tiny/invindex.so $(TEST_PROGRAMS)
 	@$(RUN_SUITE) build/release/invindex.so build/tiny/invindex.so
+
+# The suite with its slow cases, which need gigabytes of memory and of scratch space.
+test-long:
+	@INVINDEX_LONG=1 $(MAKE) --no-print-directory test
+
+fixture: invindex.so
+	@tclsh tests/fixtures/write.tcl
 
 # tclsh is not instrumented, so its own leaks would drown ours.
 test-sanitized:
