@@ -14,8 +14,8 @@ static const char TABLES[] =
     "INSERT INTO notes SELECT "
     "  CASE i % 8 WHEN 0 THEN 'n' || i WHEN 1 THEN i + 0.5 WHEN 2 THEN CAST(i AS BLOB) ELSE i END,"
     "  CASE i % 3 WHEN 0 THEN 'a cat' WHEN 1 THEN 'Dog of b' END,"
-    "  substr('a a a a a b a b a b a c the black cat, running <dog> & cats of Café 小说 학교에서 '"
-    "         || 'half-moon b a cat', 1 + i * 7 % 50, 12 + i * 11 % 60) FROM n;";
+    "  substr('a a a a a b a b a b a c the black cat, running <dog> & cats of Café '"
+    "         || '小说 학교에서 half-moon b a cat', 1 + i * 7 % 50, 12 + i * 11 % 60) FROM n;";
 
 static const char HISTORY[] = "UPDATE notes SET body = body || ' cat a b' WHERE id IN (3, 4, 'n8');"
                               "INSERT INTO notes VALUES (40, 'black', 'dog cat'), (41, NULL, '');"

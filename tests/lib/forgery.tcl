@@ -62,7 +62,7 @@ proc forgery::claim {changes} {
             set bytes [lassign $bytes byte]
             incr number [expr {($byte & 127) << $shift}]
         }
-        append head [varint [expr {[dict exists $changes $name] ? [dict get $changes $name] : $number}]]
+        append head [varint [dict get [dict merge [list $name $number] $changes] $name]]
     }
     seal $forgery::MANIFEST $head
 }
