@@ -2,46 +2,12 @@
 
 #include "base/sql.h"
 #include "vtab/module.h"
+#include "vtab/schema_guard.h"
 
 typedef struct {
     Connection *connection;
     const Function *function;
 } Registration;
-
-// Whether the name is followed by what could be its arguments, perhaps after a comment.
-static bool seems_to_call(const char *sql, const char *function) {
-    size_t size = strlen(function);
-    for (; *sql; sql++) {
-        if ((*sql | 0x20) != 'i' || sqlite3_strnicmp(sql, function, (int)size) != 0)
-            continue;
-        const char *after = sql + size + strspn(sql + size, "\"'`] \t\n\v\f\r\xef\xbb\xbf");
-        if (*after == '(' || *after == '/' || *after == '-')
-            return true;
-    }
-    return false;
-}
-
-// SQLite lets a CHECK constraint call a direct-only function, even from PRAGMA integrity_check, and
-// a function cannot tell who calls it. So we refuse while any table's definition might.
-static bool refuse_if_a_table_calls(Task *task, sqlite3 *db, const char *function) {
-    for (int i = 0; sqlite3_db_name(db, i) && task_ok(task); i++) {
-        if (strcmp(sqlite3_db_name(db, i), "temp") == 0)
-            continue;
-        sqlite3_stmt *row = sql_prepare(task, db, "SELECT sql, name FROM \"%w\".sqlite_master",
-                                        sqlite3_db_name(db, i));
-        while (sql_step(task, row)) {
-            const char *sql = (const char *)column_text(task, row, 0).data;
-            if (sqlite3_strlike("CREATE VIEW %", sql, 0) != 0 &&
-                sqlite3_strlike("CREATE TRIGGER %", sql, 0) != 0 &&
-                sqlite3_strlike("%CHECK%", sql, 0) == 0 && seems_to_call(sql, function))
-                task_fail(task, SQLITE_ERROR,
-                          "unsafe use of %s(): the definition of the table '%.*s' names it",
-                          function, BYTES_FORMAT(column_text(task, row, 1)));
-        }
-        sqlite3_finalize(row);
-    }
-    return task_ok(task);
-}
 
 static void site_free(void *context) {
     CallSite *site = context;
@@ -53,7 +19,7 @@ static void site_free(void *context) {
 }
 
 static CallSite *site_create(Task *task, const Call *call, const Function *function) {
-    refuse_if_a_table_calls(task, call->connection->db, function->name);
+    refuse_if_schema_calls(task, call->connection->db, function->name);
     CallSite *site = allocate(task, 1, sizeof *site);
     if (site && function->takes_an_index)
         site->index =

@@ -5,6 +5,7 @@
 #include "query/passage.h"
 #include "query/search.h"
 #include "vtab/parameters.h"
+#include "vtab/schema_guard.h"
 #include "vtab/selection.h"
 
 enum { FILE_KEY, POSITION, OFFSET, BEFORE, HIT, AFTER, QUERY, CONTEXT };
@@ -67,7 +68,7 @@ static bool next(Task *task, Cursor *cursor) {
 
 static bool start(Task *task, Cursor *cursor, Arguments arguments) {
     ConcordanceCursor *self = (ConcordanceCursor *)cursor;
-    if (!self->rereader.source)
+    if (!self->rereader.source && refuse_if_schema_reads_concordance(task, cursor->index->store.db))
         rereader_open(task, &self->rereader, cursor->index, cursor->setup, "a concordance");
     if (!parameter_is_unchanged(task, arguments, self->text)) {
         search_close(&self->search);

@@ -107,7 +107,9 @@ static int connect_companion(sqlite3 *db, void *connection, int count, const cha
     Table *table = NULL;
     const char *name = arguments[NAME_ARGUMENT], *underscore = strrchr(name, '_');
     for (size_t i = 0; underscore && count > FIRST_ARGUMENT && i < COMPANION_COUNT; i++) {
-        if (strcmp(arguments[FIRST_ARGUMENT], COMPANIONS[i]->suffix) != 0)
+        // The name must agree, or a stored schema could pass a concordance off as a search.
+        if (strcmp(arguments[FIRST_ARGUMENT], COMPANIONS[i]->suffix) != 0 ||
+            sqlite3_stricmp(underscore + 1, COMPANIONS[i]->suffix) != 0)
             continue;
         char *index_name = copy_string(&task, name, (size_t)(underscore - name));
         if (index_name)
