@@ -20,8 +20,10 @@ bool savepoint_open(Task *task, Savepoint *savepoint, sqlite3 *db) {
     };
     if (!task_ok(task))
         return false;
-    savepoint->is_open =
-        sql_run(task, db, "SAVEPOINT invindex") || (is_outermost && !sqlite3_get_autocommit(db));
+    // A progress handler can cancel a statement that has already done its work.
+    savepoint->is_open = sql_run(task, db, "SAVEPOINT invindex") ||
+                         task->code == SQLITE_INTERRUPT ||
+                         (is_outermost && !sqlite3_get_autocommit(db));
     if (!savepoint->is_open && (task->code & 0xff) == SQLITE_BUSY) {
         task_clear(task);
         task_fail(task, SQLITE_ERROR,
@@ -39,13 +41,23 @@ static int run_once(sqlite3_stmt *statement) {
     return code;
 }
 
+static bool try_to_undo(Savepoint *savepoint) {
+    if (sqlite3_get_autocommit(savepoint->db)) // after some failures SQLite has rolled back
+        return true;
+    if (run_once(savepoint->undo) != SQLITE_DONE)
+        return false;
+    if (savepoint->is_outermost)
+        return true;
+    sqlite3_reset(savepoint->tripwire);
+    return run_once(savepoint->release) == SQLITE_DONE;
+}
+
+// sqlite3_interrupt trips the tripwire where it stands. A progress handler that goes on cancelling
+// lets it finish, and trips it on its next run.
 static void undo(Savepoint *savepoint) {
-    if (run_once(savepoint->undo) == SQLITE_DONE && savepoint->is_outermost)
-        return;
-    run_once(savepoint->tripwire);
-    if (!sqlite3_get_autocommit(savepoint->db) && run_once(savepoint->undo) == SQLITE_DONE &&
-        !savepoint->is_outermost)
-        run_once(savepoint->release);
+    enum { ATTEMPTS = 3 };
+    for (int i = 0; i < ATTEMPTS && !try_to_undo(savepoint); i++)
+        run_once(savepoint->tripwire);
 }
 
 bool savepoint_close(Task *task, Savepoint *savepoint) {
@@ -56,8 +68,7 @@ bool savepoint_close(Task *task, Savepoint *savepoint) {
         savepoint->tripwire = fresh;
         sql_step(task, savepoint->release);
     }
-    // After some failures SQLite has already rolled back.
-    if (!task_ok(task) && savepoint->is_open && !sqlite3_get_autocommit(savepoint->db))
+    if (!task_ok(task) && savepoint->is_open)
         undo(savepoint);
     sqlite3_finalize(savepoint->release);
     sqlite3_finalize(savepoint->undo);
