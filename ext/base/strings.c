@@ -1,6 +1,7 @@
 #include "base/strings.h"
 
 #include "base/hash.h"
+#include "base/sort.h"
 
 bool string_list_add(Task *task, StringList *list, Bytes string) {
     return ARRAY_RESERVE(task, &list->ends, list->ends.count + 1) &&
@@ -31,9 +32,9 @@ bool string_list_sort_distinct(Task *task, StringList *list,
         return task_ok(task);
     for (size_t i = 0; i < count; i++)
         strings[i] = string_at(list, i);
-    qsort(strings, count, sizeof *strings, compare);
+    sort_items(task, strings, count, sizeof *strings, compare);
     StringList sorted = {0};
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count && task_tick(task, i); i++)
         if (i == 0 || compare(&strings[i - 1], &strings[i]) != 0)
             string_list_add(task, &sorted, strings[i]);
     free(strings);

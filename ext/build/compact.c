@@ -17,16 +17,8 @@ enum { MOST_MERGED_AT_ONCE = 256 };
 
 typedef ARRAY(size_t) Choice; // places among the members, ascending
 
-static double live_share(const Member *member) {
-    return (double)member->live.weight / ((double)member->segment->summary.totals.weight + 1e-9);
-}
-
-static double live_bytes(const Member *member) {
-    return (double)segment_bytes(member->segment) * MIN(live_share(member), 1);
-}
-
 static unsigned tier_of(const Member *member) {
-    return (bit_width((uint32_t)(live_bytes(member) / LOWEST_TIER_BYTES)) + 1) / 2;
+    return (bit_width((uint32_t)(member_live_bytes(member) / LOWEST_TIER_BYTES)) + 1) / 2;
 }
 
 static bool is_eligible(const Revision *revision, const Member *member) {
@@ -65,7 +57,8 @@ static bool is_bloated(const Revision *revision) {
 static size_t tier_limit(const Member *member, Compaction how) {
     if (how == COMPACT_AFTER_CHANGES)
         return TIER_LIMIT;
-    return live_bytes(member) < LARGE_SEGMENT_BYTES ? BUILD_TIER_LIMIT : LARGE_BUILD_TIER_LIMIT;
+    return member_live_bytes(member) < LARGE_SEGMENT_BYTES ? BUILD_TIER_LIMIT
+                                                           : LARGE_BUILD_TIER_LIMIT;
 }
 
 static bool choose(Task *task, const Revision *revision, Compaction how, Choice *choice) {
@@ -79,7 +72,7 @@ static bool choose(Task *task, const Revision *revision, Compaction how, Choice 
                 return true;
         }
         choice->count = 0;
-        if (members[i].deleted && live_share(&members[i]) < 0.75)
+        if (members[i].deleted && member_live_share(&members[i]) < 0.75)
             return ARRAY_PUSH(task, choice, i);
     }
     choose_peers(task, revision, NULL, choice);
@@ -91,12 +84,12 @@ static bool choose(Task *task, const Revision *revision, Compaction how, Choice 
     return how == COMPACT_AFTER_CHANGES && has_news && choice->count > 1 && is_bloated(revision);
 }
 
-static void merge_chosen(Task *task, Revision *revision, const Choice *choice) {
+static void merge_chosen(Task *task, Revision *revision, const Choice *choice, Progress *progress) {
     // The list of members moves when the merged segment joins it.
     Member *inputs = allocate(task, choice->count, sizeof *inputs);
     for (size_t i = 0; inputs && i < choice->count; i++)
         inputs[i] = revision->next->members.items[choice->items[i]];
-    if (inputs && segments_merge(task, inputs, choice->count, revision_sink(revision))) {
+    if (inputs && segments_merge(task, inputs, choice->count, revision_sink(revision), progress)) {
         for (size_t i = choice->count; i-- > 0;)
             revision_drop_member(revision, choice->items[i]);
         if (revision->store)
@@ -105,10 +98,10 @@ static void merge_chosen(Task *task, Revision *revision, const Choice *choice) {
     free(inputs);
 }
 
-bool compact(Task *task, Revision *revision, Compaction how) {
+bool compact(Task *task, Revision *revision, Compaction how, Progress *progress) {
     Choice choice = {0};
     while (task_ok(task) && choose(task, revision, how, &choice))
-        merge_chosen(task, revision, &choice);
+        merge_chosen(task, revision, &choice, progress);
     ARRAY_FREE(&choice);
     return task_ok(task);
 }

@@ -1,6 +1,7 @@
 // Decides which segments to merge, so that they stay few and dead space stays small.
 #pragma once
 
+#include "build/progress.h"
 #include "store/revision.h"
 
 typedef enum {
@@ -10,4 +11,4 @@ typedef enum {
 } Compaction;
 
 // The revision is settled. One that stays in memory merges only the segments that are in memory.
-bool compact(Task *task, Revision *revision, Compaction how);
+bool compact(Task *task, Revision *revision, Compaction how, Progress *progress);

@@ -19,6 +19,8 @@ typedef struct {
     Heap holders;
     Numbers file_totals, word_list;
     SegmentWriter writer;
+    ChunkSink sink;
+    Progress *progress;
 } Merge;
 
 // Deleted documents and vanished words get numbers too, which nothing then asks for.
@@ -114,10 +116,29 @@ static void run(Task *task, Merge *merge) {
     segment_writer_finish(task, &merge->writer);
 }
 
-bool segments_merge(Task *task, const Member *members, size_t count, ChunkSink sink) {
+static bool pass_on(Task *task, void *context, ChunkLabel label, Bytes bytes) {
+    Merge *merge = context;
+    progress_merged(merge->progress, bytes.size);
+    return merge->sink.take(task, merge->sink.context, label, bytes);
+}
+
+static Amount live_amount(const Member *members, size_t count) {
+    Amount amount = {0};
+    for (size_t i = 0; i < count; i++) {
+        amount.files += members[i].live.files + members[i].live.skipped;
+        amount.bytes += (uint64_t)member_live_bytes(&members[i]);
+    }
+    return amount;
+}
+
+bool segments_merge(Task *task, const Member *members, size_t count, ChunkSink sink,
+                    Progress *progress) {
     Merge merge = {.inputs = allocate(task, count, sizeof *merge.inputs),
-                   .holders.items = allocate(task, count, sizeof(void *))};
-    segment_writer_open(&merge.writer, sink, random_seed());
+                   .holders.items = allocate(task, count, sizeof(void *)),
+                   .sink = sink,
+                   .progress = progress};
+    progress_start_merging(progress, live_amount(members, count));
+    segment_writer_open(&merge.writer, (ChunkSink){pass_on, &merge}, random_seed());
     file_scan_open(task, &merge.files, members, count);
     word_scan_open(task, &merge.words, members, count);
     for (size_t i = 0; merge.inputs && i < count; i++)

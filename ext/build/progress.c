@@ -1,48 +1,91 @@
 #include "build/progress.h"
 
+#include "base/array.h"
 #include "base/clock.h"
 
 #include <stdio.h>
 
+#ifndef INVINDEX_TINY_BLOCKS
 #define SECONDS_BETWEEN_DRAWINGS 0.1
+#else
+#define SECONDS_BETWEEN_DRAWINGS 0
+#endif
 
-void progress_start(Progress *progress) {
-    if (progress)
-        progress->started = progress->drawn = monotonic_seconds();
+static double share_done(const Phase *phase) {
+    if (phase->expected.bytes > 0)
+        return MIN((double)phase->done.bytes / (double)phase->expected.bytes, 1);
+    return phase->done.files < phase->expected.files
+               ? (double)phase->done.files / (double)phase->expected.files
+               : 1;
 }
 
-static double share_done(const Progress *progress) {
-    if (progress->expected_bytes > 0)
-        return (double)progress->bytes / (double)progress->expected_bytes;
-    return (double)progress->files / (double)(progress->expected_files + 1);
-}
-
-static void draw(Progress *progress, bool is_final) {
-    progress->drawn = monotonic_seconds();
-    double elapsed = progress->drawn - progress->started + 1e-9, done = share_done(progress);
-    double megabytes = (double)progress->bytes / 1e6;
-    double left = is_final || done <= 0 || done >= 1 ? 0 : elapsed * (1 - done) / done;
-    char line[160];
-    int width = snprintf(
-        line, sizeof line, "%.40s: %llu/%llu files, %.1f MB, %.0f MB/s, %.0f s left",
-        progress->name, (unsigned long long)progress->files,
-        (unsigned long long)progress->expected_files, megabytes, megabytes / elapsed, left);
+static void draw(Progress *progress, const Phase *phase, const char *ending) {
+    double seconds = phase->seconds + 1e-9, done = share_done(phase);
+    double megabytes = (double)phase->done.bytes / 1e6;
+    char line[200];
+    int width =
+        snprintf(line, sizeof line, "%.40s: %s%llu/%llu files, %.1f MB, %.0f MB/s, %.0f s left",
+                 progress->name, phase->verb, (unsigned long long)phase->done.files,
+                 (unsigned long long)phase->expected.files, megabytes, megabytes / seconds,
+                 done > 0 ? seconds * (1 - done) / done : 0);
     // Spaces, not an escape code, wipe the rest of a longer line: this may be going to a file.
-    fprintf(stderr, "\r%-*s%s", progress->width, line, is_final ? "\n" : "");
-    fflush(stderr);
+    (void)fprintf(stderr, "\r%-*s%s", progress->width, line, ending);
+    (void)fflush(stderr);
     progress->width = width;
 }
 
-void progress_add(Progress *progress, uint64_t files, uint64_t bytes) {
-    if (!progress)
-        return;
-    progress->files += files;
-    progress->bytes += bytes;
-    if (monotonic_seconds() - progress->drawn >= SECONDS_BETWEEN_DRAWINGS)
-        draw(progress, false);
+static void start(Progress *progress, Phase *phase, const char *verb, Amount expected) {
+    *phase = (Phase){verb, expected, .started = monotonic_seconds()};
+    if (progress->drawn == 0)
+        progress->drawn = phase->started;
 }
 
-void progress_end(Progress *progress) {
-    if (progress && progress->files > 0)
-        draw(progress, true);
+static void draw_if_due(Progress *progress, Phase *phase) {
+    double now = monotonic_seconds();
+    phase->seconds = now - phase->started;
+    if (now - progress->drawn >= SECONDS_BETWEEN_DRAWINGS) {
+        progress->drawn = now;
+        draw(progress, phase, "");
+    }
+}
+
+void progress_start_reading(Progress *progress, Amount expected) {
+    if (progress)
+        start(progress, &progress->reading, "", expected);
+}
+
+void progress_read(Progress *progress, Amount more) {
+    if (!progress)
+        return;
+    progress->reading.done.files += more.files;
+    progress->reading.done.bytes += more.bytes;
+    draw_if_due(progress, &progress->reading);
+}
+
+void progress_start_merging(Progress *progress, Amount expected) {
+    if (progress)
+        start(progress, &progress->merging, "merging ", expected);
+}
+
+// A merge goes word by word, so its count of files only mirrors its bytes.
+void progress_merged(Progress *progress, uint64_t more_bytes) {
+    if (!progress)
+        return;
+    Phase *phase = &progress->merging;
+    phase->done.bytes += more_bytes;
+    phase->done.files = (uint64_t)(share_done(phase) * (double)phase->expected.files);
+    draw_if_due(progress, phase);
+}
+
+void progress_end(Progress *progress, bool is_complete) {
+    if (!progress || (progress->reading.done.files == 0 && progress->width == 0))
+        return;
+    Phase *phase = progress->reading.done.files > 0 ? &progress->reading : &progress->merging;
+    if (is_complete) {
+        // What was expected was an estimate: rows can share a key, and merged words take less room.
+        if (phase == &progress->merging)
+            phase->done.files = phase->expected.files;
+        phase->expected = phase->done;
+    }
+    draw(progress, phase, "\n");
 }

@@ -5,14 +5,27 @@
 #include <stdint.h>
 
 typedef struct {
-    const char *name;
-    uint64_t expected_files, expected_bytes; // the bytes may be unknown: 0
     uint64_t files, bytes;
-    double started, drawn;
+} Amount;
+
+typedef struct {
+    const char *verb;
+    Amount expected, done; // the expected bytes may be unknown: 0
+    double started, seconds;
+} Phase;
+
+typedef struct {
+    const char *name;
+    Phase reading, merging;
+    double drawn;
     int width;
 } Progress;
 
-// All three accept NULL, and then do nothing.
-void progress_start(Progress *progress);
-void progress_add(Progress *progress, uint64_t files, uint64_t bytes);
-void progress_end(Progress *progress);
+// All of these accept NULL, and then do nothing.
+void progress_start_reading(Progress *progress, Amount expected);
+void progress_read(Progress *progress, Amount more);
+// A merge takes over the line while it lasts, if that is long enough to notice.
+void progress_start_merging(Progress *progress, Amount expected);
+void progress_merged(Progress *progress, uint64_t more_bytes);
+// Ends the line, if anything was read or drawn.
+void progress_end(Progress *progress, bool is_complete);

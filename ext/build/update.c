@@ -64,7 +64,7 @@ static void record_job(Task *task, void *context, const Job *job) {
     Update *update = context;
     for (size_t i = 0; i < job->items.count; i++)
         record(task, update, &job->items.items[i]);
-    progress_add(update->progress, job->items.count, job->size);
+    progress_read(update->progress, (Amount){job->items.count, job->size});
 }
 
 static bool consider(Task *task, void *context, const Entry *entry, FileLane *indexed) {
@@ -74,7 +74,7 @@ static bool consider(Task *task, void *context, const Entry *entry, FileLane *in
         uint64_t stamp = document_stamp(task, &indexed->reader, indexed->address.document);
         bool is_trusted = !run->update->reindexes_all;
         if (is_trusted && entry && entry->stamp > STAMP_UNSETTLED && entry->stamp == stamp) {
-            progress_add(run->update->progress, 1, entry->size);
+            progress_read(run->update->progress, (Amount){1, entry->size});
             return true;
         }
         Document document = file_lane_read(task, indexed);
@@ -94,7 +94,6 @@ bool update_run(Task *task, Update *update, const StringList *keys) {
     Run run = {update, crew_open(task, update->rules, update->source, output)};
     if (run.crew) {
         Task listing = {.poll = task->poll, .poll_context = task->poll_context};
-        progress_start(update->progress);
         if (keys)
             visit_keys(task, &listing, update->source, &files, keys, consider, &run);
         else
@@ -103,7 +102,6 @@ bool update_run(Task *task, Update *update, const StringList *keys) {
         if (listing.code != SQLITE_ERROR && listing.code != SQLITE_TOOBIG)
             task_adopt(task, &listing);
         crew_close(task, run.crew, &listing);
-        progress_end(update->progress);
     }
     file_scan_close(&files);
     return task_ok(task) && revision_settle(task, update->revision);

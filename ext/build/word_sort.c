@@ -1,5 +1,7 @@
 #include "build/word_sort.h"
 
+#include "base/sort.h"
+
 enum { FEW_ITEMS = 24, DEEPEST_RADIX_BYTE = 24 };
 
 static uint64_t digits_at(const Word *word, size_t depth) {
@@ -35,13 +37,13 @@ static void radix_sort(Task *task, SortItem *items, SortItem *spare, size_t coun
         return;
     }
     if (depth == DEEPEST_RADIX_BYTE) {
-        qsort(items, count, sizeof *items, compare_words);
+        sort_items(task, items, count, sizeof *items, compare_words);
         return;
     }
-    if (count > 4096 && !task_poll(task))
-        return;
-    for (size_t i = 0; depth % 8 == 0 && i < count; i++)
+    for (size_t i = 0; depth % 8 == 0 && i < count && task_tick(task, i); i++)
         items[i].digits = digits_at(items[i].word, depth);
+    if (count > 4096 ? !task_poll(task) : !task_ok(task))
+        return;
     unsigned shift = 56 - 8 * (depth % 8);
     uint32_t ends[256] = {0};
     for (size_t i = 0; i < count; i++)
@@ -53,6 +55,8 @@ static void radix_sort(Task *task, SortItem *items, SortItem *spare, size_t coun
     }
     for (size_t i = 0; i < count; i++)
         spare[ends[items[i].digits >> shift & 255]++] = items[i];
+    if (count > 4096 && !task_poll(task))
+        return;
     memcpy(items, spare, count * sizeof *items);
     for (uint32_t digit = 0, start = 0; digit < 256; start = ends[digit++])
         if (ends[digit] - start > 1)

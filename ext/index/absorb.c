@@ -83,9 +83,9 @@ static void absorb(Task *task, Index *target, void *context) {
         revision.next->options_hash = setup->hash;
         delete_namesakes(task, &revision, target->stored, theirs);
         revision_settle(task, &revision);
-        segments_merge(task, theirs->members.items, theirs->members.count,
-                       revision_sink(&revision));
-        compact(task, &revision, COMPACT_AFTER_CHANGES);
+        segments_merge(task, theirs->members.items, theirs->members.count, revision_sink(&revision),
+                       target->progress);
+        compact(task, &revision, COMPACT_AFTER_CHANGES, target->progress);
         revision_commit(task, &revision);
     }
     revision_close(&revision);

@@ -17,24 +17,22 @@ static uint64_t count_rows(Task *task, const CatchUp *work) {
                                  table->schema, table->name);
 }
 
-static void measure_work(Task *task, const CatchUp *work, const StringList *keys,
-                         Progress *progress) {
-    if (work->setup->table.name) {
-        progress->expected_files = keys ? string_count(keys) : count_rows(task, work);
-        return;
-    }
+static Amount measure_work(Task *task, const CatchUp *work, const StringList *keys) {
+    if (work->setup->table.name)
+        return (Amount){.files = keys ? string_count(keys) : count_rows(task, work)};
+    Amount amount = {0};
     Source *source = source_open(task, work->setup, work->store->db, NULL);
     for (Entry entry; source && source->next(task, source, &entry) && task_poll(task);) {
-        progress->expected_files++;
-        progress->expected_bytes += entry.size;
+        amount.files++;
+        amount.bytes += entry.size;
     }
     source_close(source);
+    return amount;
 }
 
 static bool run(Task *task, CatchUp *work, const StringList *keys) {
-    Progress progress = {.name = work->store->name};
-    if (work->shows_progress)
-        measure_work(task, work, keys, &progress);
+    if (work->progress)
+        progress_start_reading(work->progress, measure_work(task, work, keys));
     setup_need_analyzer(task, work->setup, work->store);
     Revision revision;
     revision_begin(task, &revision, work->is_in_memory ? NULL : work->store, work->snapshot);
@@ -42,11 +40,11 @@ static bool run(Task *task, CatchUp *work, const StringList *keys) {
                      .base = work->snapshot,
                      .revision = &revision,
                      .source = source_open(task, work->setup, work->store->db, work->shape),
-                     .progress = work->shows_progress ? &progress : NULL,
+                     .progress = work->progress,
                      .reindexes_all = work->reindexes_all,
                      .changes = work->changes};
     if (update.source && update_run(task, &update, keys) &&
-        compact(task, &revision, work->compaction)) {
+        compact(task, &revision, work->compaction, work->progress)) {
         snapshot_release(work->snapshot);
         work->snapshot = snapshot_retain(revision.next);
         work->changes = update.changes;

@@ -11,7 +11,8 @@ typedef struct {
     Store *store;
     bool is_in_memory;
     Compaction compaction;
-    bool shows_progress, reindexes_all;
+    bool reindexes_all;
+    Progress *progress; // or NULL
     const Shape *shape; // of a table source
     Snapshot *snapshot; // owned, and replaced at each step
     Changes changes;

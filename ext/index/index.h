@@ -28,6 +28,7 @@ struct Index {
     bool knows_data_version;
     unsigned data_version; // at which `current` was right
     bool is_updating;
+    Progress *progress; // while a write is asked to show it
 };
 
 // With one reference, the caller's. NULL for lack of memory.

@@ -6,17 +6,24 @@
 #include "index/schema_mark.h"
 #include "index/triggers.h"
 
+static void run_writer(Task *task, Index *index, IndexWriter *write, void *context) {
+    Progress progress = {.name = index->name};
+    index->progress = index->connection->shows_progress ? &progress : NULL;
+    index->is_updating = true;
+    write(task, index, context);
+    index->is_updating = false;
+    progress_end(index->progress, task_ok(task));
+    index->progress = NULL;
+}
+
 bool index_write(Task *task, Index *index, IndexWriter *write, void *context) {
     if (index->is_updating)
         return task_fail(task, SQLITE_LOCKED, "the index is already being updated");
     Savepoint savepoint;
     index->knows_data_version = false;
     // Locking before reading lets the busy handler wait for another writer.
-    if (savepoint_open(task, &savepoint, index->store.db) && store_lock(task, &index->store)) {
-        index->is_updating = true;
-        write(task, index, context);
-        index->is_updating = false;
-    }
+    if (savepoint_open(task, &savepoint, index->store.db) && store_lock(task, &index->store))
+        run_writer(task, index, write, context);
     return savepoint_close(task, &savepoint);
 }
 
@@ -27,10 +34,11 @@ static bool need_source(Task *task, const Setup *setup) {
     return task_ok(task);
 }
 
-static void save(Task *task, Store *store, const Snapshot *snapshot, const Setup *setup,
+static void save(Task *task, Index *index, const Snapshot *snapshot, const Setup *setup,
                  Compaction compaction) {
     Revision revision;
-    if (revision_begin(task, &revision, store, snapshot) && compact(task, &revision, compaction)) {
+    if (revision_begin(task, &revision, &index->store, snapshot) &&
+        compact(task, &revision, compaction, index->progress)) {
         revision.next->options_hash = setup->hash;
         revision_commit(task, &revision);
     }
@@ -59,7 +67,7 @@ static CatchUp begin_work(Index *index, Setup *setup, const Shape *shape, Snapsh
     return (CatchUp){setup,
                      &index->store,
                      .compaction = COMPACT_AFTER_CHANGES,
-                     .shows_progress = index->connection->shows_progress,
+                     .progress = index->progress,
                      .shape = shape,
                      .snapshot = snapshot};
 }
@@ -87,20 +95,22 @@ static void build_afresh(Task *task, Index *index, Setup *setup, bool is_creatio
     CatchUp work = begin_work(index, setup, &shape, snapshot_copy(task, NULL));
     work.compaction = COMPACT_AFTER_BUILD;
     if (!is_creation) // frees the old pages first, for the new segments to use
-        save(task, &index->store, work.snapshot, setup, COMPACT_AFTER_BUILD);
+        save(task, index, work.snapshot, setup, COMPACT_AFTER_BUILD);
     if (task_ok(task) && setup_has_source(setup) && catch_up_fully(task, &work) && is_creation)
         refuse_if_nothing_to_index(task, &work);
-    save(task, &index->store, work.snapshot, setup, COMPACT_AFTER_BUILD);
+    save(task, index, work.snapshot, setup, COMPACT_AFTER_BUILD);
     if (setup->is_live)
         restart_log(task, &index->store, setup, &shape);
     snapshot_release(work.snapshot);
     shape_free(&shape);
 }
 
-bool index_build(Task *task, Index *index, Setup *setup) {
-    index->is_updating = true;
+static void build_first(Task *task, Index *index, void *setup) {
     build_afresh(task, index, setup, true);
-    index->is_updating = false;
+}
+
+bool index_build(Task *task, Index *index, Setup *setup) {
+    run_writer(task, index, build_first, setup);
     return task_ok(task);
 }
 
@@ -189,7 +199,7 @@ static void refresh(Task *task, Index *index, void *context) {
     } else if (task_ok(task) && catch_up_fully(task, &work) && setup->is_live) {
         restart_log(task, &index->store, setup, &shape);
     }
-    save(task, &index->store, work.snapshot, setup,
+    save(task, index, work.snapshot, setup,
          request->merges_all ? COMPACT_FULLY : COMPACT_AFTER_BUILD);
     count_changes(work.snapshot, work.changes, &request->counts);
     snapshot_release(work.snapshot);
@@ -226,7 +236,7 @@ static void optimize(Task *task, Index *index, void *unused) {
     if (index->setup->is_live)
         refresh(task, index, &(Refresh){.merges_all = true});
     else
-        save(task, &index->store, index->stored, index->setup, COMPACT_FULLY);
+        save(task, index, index->stored, index->setup, COMPACT_FULLY);
 }
 
 bool index_optimize(Task *task, Index *index) {

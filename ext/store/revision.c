@@ -1,5 +1,7 @@
 #include "store/revision.h"
 
+#include "base/sort.h"
+
 bool revision_begin(Task *task, Revision *revision, Store *store, const Snapshot *base) {
     *revision = (Revision){.store = store, .next = snapshot_copy(task, base)};
     if (store)
@@ -99,7 +101,7 @@ static int compare_addresses(const void *a, const void *b) {
 static void apply_deletions(Task *task, Revision *revision) {
     const Address *doomed = revision->doomed.items;
     Numbers documents = {0};
-    ARRAY_SORT(&revision->doomed, compare_addresses);
+    SORT(task, &revision->doomed, compare_addresses);
     for (size_t i = 0; i < revision->doomed.count && task_ok(task); i++) {
         ARRAY_PUSH(task, &documents, doomed[i].document);
         if (i + 1 == revision->doomed.count || doomed[i + 1].member != doomed[i].member) {
@@ -144,7 +146,7 @@ void revision_drop_member(Revision *revision, size_t member) {
 }
 
 bool revision_settle(Task *task, Revision *revision) {
-    ARRAY_SORT(&revision->restamps, compare_addresses);
+    SORT(task, &revision->restamps, compare_addresses);
     for (size_t done = 0; done < revision->restamps.count && task_ok(task);)
         done += restamp_chunk(task, revision, revision->restamps.items + done,
                               revision->restamps.count - done);

@@ -35,6 +35,14 @@ bool member_delete(Task *task, Member *member, const Numbers *documents) {
     return true;
 }
 
+double member_live_share(const Member *member) {
+    return (double)member->live.weight / ((double)member->segment->summary.totals.weight + 1e-9);
+}
+
+double member_live_bytes(const Member *member) {
+    return (double)segment_bytes(member->segment) * MIN(member_live_share(member), 1);
+}
+
 void member_release(Member *member) {
     segment_release(member->segment);
     deletions_release(member->deleted);

@@ -37,6 +37,9 @@ static inline bool member_has_deleted(const Member *member, uint32_t document, s
 
 // Marks more documents deleted. They are ascending, and live until now.
 bool member_delete(Task *task, Member *member, const Numbers *documents);
+// Estimates of how much of the segment is not deleted.
+double member_live_share(const Member *member);
+double member_live_bytes(const Member *member);
 void member_release(Member *member);
 
 // With one reference, the caller's. A copy of nothing is empty. NULL on failure.

@@ -3,6 +3,7 @@
 // Usually this follows each word's postings. For a range of positions in one file it reads that
 // file's words in order instead, since the range holds few of them.
 #include "base/key.h"
+#include "base/sort.h"
 #include "base/sql.h"
 #include "query/word_order.h"
 #include "store/spans.h"
@@ -71,13 +72,13 @@ static bool next_file(Task *task, PositionsCursor *self) {
     self->word_order =
         word_order_load(task, &self->cursor.index->store.cache, &rows->scan, self->file);
     int64_t end = MIN(selection->greatest_position + 1, document_of(task, self)->position_count);
-    for (int64_t position = MAX(selection->least_position, 0); position < end && task_ok(task);
-         position++)
+    for (int64_t position = MAX(selection->least_position, 0);
+         position < end && task_tick(task, (size_t)position); position++)
         if (word_order_handle(self->word_order, (uint32_t)position))
             ARRAY_PUSH(task, &self->positions, (uint32_t)position);
-    if (self->positions.count > 1 && !rows->goes_by_file)
-        qsort_r(self->positions.items, self->positions.count, sizeof(uint32_t), compare_by_word,
-                self->word_order);
+    if (!rows->goes_by_file)
+        sort_items_with(task, self->positions.items, self->positions.count, sizeof(uint32_t),
+                        compare_by_word, self->word_order);
     return task_ok(task);
 }
 
