@@ -29,7 +29,7 @@ bool array_grow(Task *task, void *items_address, size_t *capacity, size_t needed
     return true;
 }
 
-static int compare_numbers(const void *a, const void *b) {
+int numbers_compare(const void *a, const void *b) {
     uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
     return (left > right) - (left < right);
 }
@@ -37,7 +37,7 @@ static int compare_numbers(const void *a, const void *b) {
 void numbers_sort(uint32_t *items, size_t count) {
     for (size_t i = 1; i < count; i++) {
         if (items[i - 1] > items[i]) {
-            qsort(items, count, sizeof *items, compare_numbers);
+            qsort(items, count, sizeof *items, numbers_compare);
             return;
         }
     }

@@ -1,8 +1,6 @@
 // A merge sort that leaves short runs to qsort, and polls in between.
 #include "base/sort.h"
 
-#include "base/array.h"
-
 #include <string.h>
 
 #ifndef INVINDEX_TINY_BLOCKS
@@ -68,5 +66,12 @@ bool sort_items(Task *task, void *items, size_t count, size_t item_size, Compare
         return sort_items_with(task, items, count, item_size, compare_plainly, (void *)&compare);
     if (count > 1)
         qsort(items, count, item_size, compare);
+    return task_ok(task);
+}
+
+bool numbers_sort_long(Task *task, uint32_t *items, size_t count) {
+    if (count > LONGEST_RUN)
+        return sort_items(task, items, count, sizeof *items, numbers_compare);
+    numbers_sort(items, count);
     return task_ok(task);
 }

@@ -1,7 +1,7 @@
 // Sorting that can be interrupted, which qsort cannot: it takes seconds over millions of items.
 #pragma once
 
-#include "base/task.h"
+#include "base/array.h"
 
 typedef int Comparer(const void *a, const void *b);
 typedef int ContextComparer(const void *a, const void *b, void *context);
@@ -10,6 +10,9 @@ typedef int ContextComparer(const void *a, const void *b, void *context);
 bool sort_items(Task *task, void *items, size_t count, size_t item_size, Comparer *compare);
 bool sort_items_with(Task *task, void *items, size_t count, size_t item_size,
                      ContextComparer *compare, void *context);
+
+// numbers_sort, for lists that can be very long.
+bool numbers_sort_long(Task *task, uint32_t *items, size_t count);
 
 #define SORT(task, array, compare)                                                                 \
     sort_items(task, (array)->items, (array)->count, sizeof(*(array)->items), compare)
