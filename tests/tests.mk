@@ -47,8 +47,8 @@ build/sqlite-current:
 
 test-current: build/sqlite-current
 	@$(INSTALL_MISSING) $(TEST_PACKAGES)
-	@$(PARALLEL_MAKE) invindex.so
+	@$(PARALLEL_MAKE) invindex.so $(TEST_PROGRAMS)
 	@LD_PRELOAD=$(abspath $<)/lib/libsqlite3.so SQLITE3=$(abspath $<)/bin/sqlite3 \
-		$(RUN_SUITE) build/release/invindex.so
+		INVINDEX_HOST=$(abspath build/faults/host) $(RUN_SUITE) build/release/invindex.so
 
 include tests/bench/bench.mk

@@ -25,6 +25,7 @@ proc change_fruit_files {} {
     write_bytes files/a.txt {a plum, rewritten}
     write_bytes files/new.txt {new pear}
     write_bytes files/f.txt [read_bytes files/f.txt]
+    write_bytes files/long.txt [string repeat "pear[string repeat { } 60]" 12]
     file delete files/c/d.txt
 }
 
