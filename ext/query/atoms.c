@@ -1,5 +1,12 @@
 #include "query/atoms.h"
 
+#include "base/sort.h"
+
+// For loops over words. Chunks that are in memory already are read without a poll.
+static bool tick_word(Task *task, size_t turn, const WordEntry *entry) {
+    return entry->total > 4096 ? task_poll(task) : task_tick(task, turn);
+}
+
 static bool reserve_scratch(Task *task, Atoms *atoms, const Segment *segment) {
     size_t documents = segment->summary.documents;
     if (atoms->by_document.count >= documents)
@@ -38,7 +45,7 @@ static void find_prefix(Task *task, Atoms *atoms, WordLane *lane, Bytes prefix,
     const Segment *segment = dictionary->stream.segment;
     for (bool more = dictionary_seek(task, dictionary, prefix);
          more && bytes_start_with(dictionary_word(dictionary), prefix) &&
-         task_tick(task, found->word_count);
+         tick_word(task, found->word_count, &dictionary->entry);
          more = dictionary_next(task, dictionary)) {
         if (++found->word_count == 1) {
             found->first_word = dictionary->ordinal;
@@ -137,8 +144,9 @@ static void scatter_positions(Task *task, const Atoms *atoms, WordLane *lane, At
                               size_t total) {
     PostingsCursor *postings = &lane->postings;
     Numbers positions = {0};
-    for (uint32_t i = 0; i < prefix->word_count && task_tick(task, i) &&
-                         dictionary_seek_ordinal(task, &lane->dictionary, prefix->first_word + i);
+    for (uint32_t i = 0; i < prefix->word_count &&
+                         dictionary_seek_ordinal(task, &lane->dictionary, prefix->first_word + i) &&
+                         tick_word(task, i, &lane->dictionary.entry);
          i++) {
         postings_start(postings, &lane->dictionary.entry);
         for (uint32_t document = postings_seek(task, postings, 0);
@@ -194,7 +202,7 @@ const Numbers *atom_positions(Task *task, AtomCursor *cursor) {
         size_t tf = atom_tf(cursor);
         source->current =
             (Numbers){source->positions + source->position_ends[cursor->at] - tf, tf, 0};
-        numbers_sort(source->current.items, tf);
+        numbers_sort_long(task, source->current.items, tf);
     }
     return &source->current;
 }

@@ -1,5 +1,7 @@
 #include "query/hits.h"
 
+#include "base/sort.h"
+
 // Which of a term's occurrences are hits already. Any number of NEARs may name the same term.
 typedef struct {
     bool *is_hit;
@@ -128,7 +130,7 @@ static int compare_term_hits(const void *a, const void *b) {
 // Under an FTS5 tokenizer, such as trigram, different words can share bytes.
 static void join_overlaps(Task *task, MarkedText *marked) {
     const Numbers *value_starts = &marked->layout.starts;
-    ARRAY_SORT(&marked->term_hits, compare_term_hits);
+    SORT(task, &marked->term_hits, compare_term_hits);
     for (size_t i = 0, value = 0; i < marked->term_hits.count && task_tick(task, i); i++) {
         TermHit next = marked->term_hits.items[i];
         Span first = marked->words.items[next.first_word],

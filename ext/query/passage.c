@@ -104,7 +104,8 @@ static size_t choose_start(Task *task, const MarkedText *marked, size_t term_cou
     uint32_t *counts = allocate(task, term_count, sizeof *counts);
     size_t start = 0, most_hits = 0;
     int terms = 0, most_terms = 0;
-    for (size_t first = 0, end = 0; counts && first < marked->hits.count; first++) {
+    for (size_t first = 0, end = 0; counts && first < marked->hits.count && task_tick(task, first);
+         first++) {
         size_t limit = hits[first].first_word + words;
         for (; end < marked->hits.count && (end == first || hits[end].last_word < limit); end++)
             terms += count_terms(marked, &hits[end], counts, 1);

@@ -19,9 +19,10 @@ void layout_free(Layout *layout) {
 }
 
 // The positions may be the starts themselves: what is overwritten lies below what is wanted.
-static void keep_followed(Numbers *starts, const Numbers *positions, uint32_t place) {
+static void keep_followed(Task *task, Numbers *starts, const Numbers *positions, uint32_t place) {
     size_t kept = 0;
-    for (size_t i = 0, at = 0; i < starts->count && at < positions->count; i++) {
+    for (size_t i = 0, at = 0; i < starts->count && at < positions->count && task_tick(task, i);
+         i++) {
         uint32_t wanted = starts->items[i] + place;
         at = first_at_least(positions->items, at, positions->count, wanted);
         if (at < positions->count && positions->items[at] == wanted)
@@ -30,9 +31,10 @@ static void keep_followed(Numbers *starts, const Numbers *positions, uint32_t pl
     starts->count = kept;
 }
 
-static void keep_within_a_value(Numbers *starts, const Term *term, const Layout *layout) {
+static void keep_within_a_value(Task *task, Numbers *starts, const Term *term,
+                                const Layout *layout) {
     size_t kept = 0;
-    for (size_t i = 0; i < starts->count; i++) {
+    for (size_t i = 0; i < starts->count && task_tick(task, i); i++) {
         size_t value = layout_value_at(layout, starts->items[i]);
         if (value == layout_value_at(layout, starts->items[i] + term->span - 1) &&
             (term->column == ANY_COLUMN || term->column == layout->columns.items[value]))
@@ -58,9 +60,9 @@ static void keep_phrases(Task *task, const Slot *slots, size_t count, PositionSo
             break;
         size_t echo = starts->count > done ? furthest_echo(slots, count, done) : 0;
         if (echo > 0)
-            keep_followed(starts, starts, slots[echo].place);
+            keep_followed(task, starts, starts, slots[echo].place);
         else
-            keep_followed(starts, positions.of_slot(task, positions.context, done),
+            keep_followed(task, starts, positions.of_slot(task, positions.context, done),
                           slots[done].place);
         done += MAX(echo, 1);
     }
@@ -78,7 +80,7 @@ Occurrences term_occurrences(Task *task, const Query *query, const Term *term,
         keep_phrases(task, &query->slots.items[term->first_slot], term->slot_count, positions,
                      scratch);
         if (term_needs_layout(term))
-            keep_within_a_value(scratch, term, layout);
+            keep_within_a_value(task, scratch, term, layout);
     }
     return (Occurrences){scratch, term->span};
 }

@@ -1,6 +1,7 @@
 #include "query/search.h"
 
 #include "base/key.h"
+#include "base/sort.h"
 #include "query/bm25.h"
 #include "query/pruning.h"
 
@@ -143,9 +144,9 @@ static int compare_scored(const void *a, const void *b) {
                                         : 1;
 }
 
-static void arrange(ResultLane *lane, bool by_score) {
+static void arrange(Task *task, ResultLane *lane, bool by_score) {
     if (lane->is_by_score != by_score)
-        ARRAY_SORT(&lane->found, by_score ? compare_scored : compare_documents);
+        SORT(task, &lane->found, by_score ? compare_scored : compare_documents);
     lane->is_by_score = by_score;
 }
 
@@ -215,7 +216,7 @@ ResultLane *search_next(Task *task, Search *search) {
         heap_update_top(&search->order, lane_move(task, lane, lane->at + 1), lane_precedes);
     }
     for (size_t i = 0; !search->has_started && i < search->files.lane_count; i++) {
-        arrange(&search->lanes[i], true);
+        arrange(task, &search->lanes[i], true);
         if (lane_move(task, &search->lanes[i], 0))
             heap_push(&search->order, &search->lanes[i], lane_precedes);
     }
@@ -228,7 +229,7 @@ ResultLane *search_find(Task *task, Search *search, Bytes key) {
     ResultLane *lane = file ? &search->lanes[file->address.member] : NULL;
     if (!lane || lane->found.count == 0)
         return NULL;
-    arrange(lane, false);
+    arrange(task, lane, false);
     const Scored *found = bsearch(&(Scored){.document = file->address.document}, lane->found.items,
                                   lane->found.count, sizeof *found, compare_documents);
     lane->at = found ? (size_t)(found - lane->found.items) : 0;

@@ -4,21 +4,21 @@
 #define WORD_ORDER_PLACE (UINT64_C(1) << 32)
 
 typedef struct {
-    Numbers handles, positions;
-    Buffer words;
+    Numbers positions;
+    Buffer whole; // a handle for each position, and then the words
 } Draft;
 
 static void place_word(Task *task, Draft *draft, RowScan *scan, uint32_t position_count) {
-    Numbers *handles = &draft->handles;
-    uint32_t handle = (uint32_t)draft->words.size + 1;
-    buffer_append_sized(task, &draft->words, word_scan_word(&scan->words));
+    size_t words_start = position_count * sizeof(uint32_t);
+    uint32_t handle = (uint32_t)(draft->whole.size - words_start) + 1;
+    buffer_append_sized(task, &draft->whole, word_scan_word(&scan->words));
     postings_positions(task, row_postings(scan), &draft->positions);
-    if (draft->words.size >= UINT32_MAX)
+    if (draft->whole.size - words_start >= UINT32_MAX)
         task_fail(task, SQLITE_TOOBIG, "a document's words take more than 4 GiB");
-    for (size_t i = 0; i < draft->positions.count && task_ok(task); i++) {
+    for (size_t i = 0; i < draft->positions.count && task_tick(task, i); i++) {
         uint32_t position = draft->positions.items[i];
         if (position < position_count)
-            handles->items[position] = handle;
+            memcpy(draft->whole.data + position * sizeof handle, &handle, sizeof handle);
         else
             task_corrupt(task, "a position lies past its file's end");
     }
@@ -26,24 +26,17 @@ static void place_word(Task *task, Draft *draft, RowScan *scan, uint32_t positio
 
 static Chunk *rebuild(Task *task, RowScan *scan, const Document *document) {
     uint32_t position_count = document->position_count;
-    Draft draft = {.handles.items = allocate(task, position_count, sizeof(uint32_t))};
+    size_t size = position_count * sizeof(uint32_t);
+    Draft draft = {.whole = {allocate(task, size + PADDING, 1), size, size + PADDING}};
     WordRanges all = {0};
     StringList key = {0};
     if (string_list_add(task, &key, document->key) && ranges_reset(task, &all) &&
         ranges_add_prefix(task, &all, (Bytes){0}) && row_scan_start(task, scan, &all, &key))
         while (row_scan_next(task, scan) && task_poll(task))
             place_word(task, &draft, scan, position_count);
-    Buffer whole = {0};
-    if (task_ok(task))
-        buffer_append(
-            task, &whole,
-            (Bytes){(const uint8_t *)draft.handles.items, position_count * sizeof(uint32_t)});
-    buffer_append(task, &whole, buffer_bytes(&draft.words));
-    ARRAY_FREE(&draft.handles);
-    Chunk *order = chunk_create(task, buffer_bytes(&whole));
-    buffer_free(&whole);
-    buffer_free(&draft.words);
     ARRAY_FREE(&draft.positions);
+    Chunk *order = chunk_create(task, buffer_bytes(&draft.whole));
+    buffer_free(&draft.whole);
     ranges_free(&all);
     string_list_free(&key);
     return order;
