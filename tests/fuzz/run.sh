@@ -20,6 +20,9 @@ if [ -f "tests/fuzz/$name.dict" ]; then
     set -- "-dict=tests/fuzz/$name.dict" "$@"
 fi
 
+# One input's freed memory fits in a small quarantine, and a large one costs page faults.
+export ASAN_OPTIONS="quarantine_size_mb=16:malloc_context_size=8:${ASAN_OPTIONS:-}"
+
 # The samples take a few kilobytes, so a hang or a large allocation is a fault. Leaks are looked for
 # once, at exit: connections that stay open would set off a slow search after most inputs.
 if ! "build/fuzz/$name-fuzzer" -timeout=20 -malloc_limit_mb=64 -max_len=4096 -detect_leaks=0 \

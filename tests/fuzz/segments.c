@@ -115,10 +115,11 @@ static const Original *original_for(size_t choice) {
 }
 
 static Row *record_in(Original *copy, Record record) {
-    Row *row = copy->rows;
-    while (row->id != record)
-        row++;
-    return row;
+    static Row absent;
+    for (size_t i = 0; i < copy->row_count; i++)
+        if (copy->rows[i].id == record)
+            return &copy->rows[i];
+    return &absent;
 }
 
 // An edit is a row, an offset, a size, and that many bytes. In a record, they can also take the
@@ -192,8 +193,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         try_each(db, READS_OF_POSITIONS, LENGTH_OF(READS_OF_POSITIONS), excuses);
         try_each(db, PASSAGES, LENGTH_OF(PASSAGES), (Excuses){excuses.may_be_corrupt, true});
     }
-    try_each(db, &WRITES[first / LENGTH_OF(OPTIONS) % LENGTH_OF(WRITES)], 1, excuses);
-    if (!options->is_edited && choice != 0)
+    size_t write = first / LENGTH_OF(OPTIONS) % (LENGTH_OF(WRITES) + 1);
+    if (write < LENGTH_OF(WRITES))
+        try_each(db, &WRITES[write], 1, excuses);
+    else if (!options->is_edited && !record_in(&copy, RECORD_STOP_WORDS)->is_edited)
         run(db, "SELECT invindex_rebuild('idx'); SELECT invindex_check('idx')", NO_VALUE);
     close_database(db);
     return 0;
