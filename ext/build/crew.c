@@ -82,6 +82,8 @@ static void start_worker(Task *task, Crew *crew) {
         (LargeTurn){exchange_take_turn, exchange_give_back_turn, &crew->exchange});
     if (!worker->indexer)
         return;
+    worker->indexer->progress = crew->output.progress;
+    worker->indexer->is_on_worker = true;
     // The host's signals should go to the host's threads.
     sigset_t all, before;
     sigfillset(&all);
@@ -106,6 +108,11 @@ static void deliver_parcel(Task *task, const Crew *crew, const Parcel *parcel) {
     }
 }
 
+static void take_finished_job(Task *task, const Crew *crew, const Job *job) {
+    crew->output.take_finished_job(task, crew->output.context, job);
+    progress_read(crew->output.progress, (Amount){job->items.count, job->size - job->size_shown});
+}
+
 // Takes in what the workers have made, until the goal is met or the task fails.
 static void serve_until(Task *task, Crew *crew, ExchangeGoal goal) {
     Delivery delivery = {0};
@@ -114,7 +121,9 @@ static void serve_until(Task *task, Crew *crew, ExchangeGoal goal) {
         if (delivery.parcel)
             deliver_parcel(task, crew, delivery.parcel);
         if (delivery.job)
-            crew->output.take_finished_job(task, crew->output.context, delivery.job);
+            take_finished_job(task, crew, delivery.job);
+        else
+            progress_read(crew->output.progress, (Amount){0});
     }
     exchange_recycle(&crew->exchange, &delivery);
 }
@@ -123,8 +132,11 @@ static void run_here(Task *task, Crew *crew) {
     if (!crew->own_indexer)
         crew->own_indexer = indexer_open(task, crew->rules, crew->source, crew->share,
                                          crew->output.chunks, (LargeTurn){0});
-    if (crew->own_indexer && indexer_run(task, crew->own_indexer, crew->job))
-        crew->output.take_finished_job(task, crew->output.context, crew->job);
+    if (crew->own_indexer) {
+        crew->own_indexer->progress = crew->output.progress;
+        if (indexer_run(task, crew->own_indexer, crew->job))
+            take_finished_job(task, crew, crew->job);
+    }
     job_empty(crew->job);
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     ChunkSink chunks;
     void (*take_finished_job)(Task *task, void *context, const Job *job);
     void *context;
+    Progress *progress; // or NULL
 } CrewOutput;
 
 // NULL on failure.

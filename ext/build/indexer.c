@@ -6,6 +6,8 @@
 // part of the log. A quarter of the share is set aside for that.
 enum { SHARES_FOR_DOCUMENT = 4, DOCUMENT_BLOWUP = 3 };
 
+enum { BYTES_BETWEEN_REPORTS = 1 << 20 };
+
 static void take_large_turn(void *context) {
     Indexer *indexer = context;
     if (!indexer->has_large_document && indexer->turn.take)
@@ -55,8 +57,22 @@ void indexer_close(Indexer *indexer) {
     free(indexer);
 }
 
+// Keeps the line moving through a long document. Its text can be longer than its file.
+static void show_progress(Indexer *indexer, uint64_t offset) {
+    uint64_t reached = MIN(offset, indexer->size);
+    if (reached < indexer->size_shown + BYTES_BETWEEN_REPORTS)
+        return;
+    if (indexer->is_on_worker)
+        progress_read_elsewhere(indexer->progress, reached - indexer->size_shown);
+    else
+        progress_read(indexer->progress, (Amount){.bytes = reached - indexer->size_shown});
+    indexer->size_shown = reached;
+}
+
 static bool take_words(Task *task, void *context, const TokenBatch *batch) {
     Indexer *indexer = context;
+    if (indexer->progress && batch->count > 0)
+        show_progress(indexer, (uint64_t)indexer->value_offset + batch->offset[0]);
     indexer->notes |= batch->has_cut_word ? NOTE_CUT : 0;
     return inverter_add_words(task, &indexer->inverter, batch, indexer->value_offset);
 }
@@ -107,8 +123,12 @@ static void index_item(Task *task, Indexer *indexer, JobItem *item) {
 }
 
 bool indexer_run(Task *task, Indexer *indexer, Job *job) {
-    for (size_t i = 0; i < job->items.count && (i % 16 ? task_ok(task) : task_poll(task)); i++)
+    for (size_t i = 0; i < job->items.count && (i % 16 ? task_ok(task) : task_poll(task)); i++) {
+        indexer->size = job->items.items[i].entry.size;
+        indexer->size_shown = 0;
         index_item(task, indexer, &job->items.items[i]);
+        job->size_shown += indexer->size_shown;
+    }
     return task_ok(task);
 }
 

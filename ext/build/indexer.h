@@ -3,6 +3,7 @@
 
 #include "build/inverter.h"
 #include "build/job.h"
+#include "build/progress.h"
 #include "source/loader.h"
 #include "text/analyzer.h"
 
@@ -27,7 +28,10 @@ typedef struct {
     Inverter inverter;
     LargeTurn turn;
     bool has_large_document;
+    Progress *progress; // or NULL
+    bool is_on_worker;
     // The document in hand:
+    uint64_t size, size_shown;
     Buffer values;
     uint32_t value_offset;
     unsigned notes;

@@ -35,7 +35,7 @@ void job_seal(Job *job) {
 }
 
 void job_empty(Job *job) {
-    job->size = job->items.count = job->bytes.size = job->values.count = 0;
+    job->size = job->size_shown = job->items.count = job->bytes.size = job->values.count = 0;
     job->borrows = false;
 }
 

@@ -24,8 +24,9 @@ typedef struct {
 typedef struct Job {
     struct Job *next;
     uint64_t number;
-    uint64_t size; // of the documents
-    bool borrows;  // its last entry's text is still the source's
+    uint64_t size;       // of the documents
+    uint64_t size_shown; // as progress, before the job was finished
+    bool borrows;        // its last entry's text is still the source's
     ARRAY(JobItem) items;
     Buffer bytes;
     ARRAY(Value) values;

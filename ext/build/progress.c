@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/clock.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 
 #ifndef INVINDEX_TINY_BLOCKS
@@ -29,8 +30,8 @@ static void draw(Progress *progress, const Phase *phase, const char *ending) {
                  (unsigned long long)phase->expected.files, megabytes, megabytes / seconds,
                  done > 0 ? seconds * (1 - done) / done : 0);
     // Spaces, not an escape code, wipe the rest of a longer line: this may be going to a file.
-    (void)fprintf(stderr, "\r%-*s%s", progress->width, line, ending);
-    (void)fflush(stderr);
+    fprintf(stderr, "\r%-*s%s", progress->width, line, ending);
+    fflush(stderr);
     progress->width = width;
 }
 
@@ -58,8 +59,13 @@ void progress_read(Progress *progress, Amount more) {
     if (!progress)
         return;
     progress->reading.done.files += more.files;
-    progress->reading.done.bytes += more.bytes;
+    progress->reading.done.bytes += more.bytes + atomic_exchange(&progress->bytes_to_add, 0);
     draw_if_due(progress, &progress->reading);
+}
+
+void progress_read_elsewhere(Progress *progress, uint64_t more_bytes) {
+    if (progress)
+        progress->bytes_to_add += more_bytes;
 }
 
 void progress_start_merging(Progress *progress, Amount expected) {
@@ -80,7 +86,8 @@ void progress_merged(Progress *progress, uint64_t more_bytes) {
 void progress_end(Progress *progress, bool is_complete) {
     if (!progress || (progress->reading.done.files == 0 && progress->width == 0))
         return;
-    Phase *phase = progress->reading.done.files > 0 ? &progress->reading : &progress->merging;
+    Phase *phase = progress->reading.done.files == 0 && progress->merging.verb ? &progress->merging
+                                                                               : &progress->reading;
     if (is_complete) {
         // What was expected was an estimate: rows can share a key, and merged words take less room.
         if (phase == &progress->merging)

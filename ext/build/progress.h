@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     const char *name;
     Phase reading, merging;
+    _Atomic uint64_t bytes_to_add; // from other threads
     double drawn;
     int width;
 } Progress;
@@ -24,6 +25,8 @@ typedef struct {
 // All of these accept NULL, and then do nothing.
 void progress_start_reading(Progress *progress, Amount expected);
 void progress_read(Progress *progress, Amount more);
+// The one call for other threads. The bytes show at the next progress_read.
+void progress_read_elsewhere(Progress *progress, uint64_t more_bytes);
 // A merge takes over the line while it lasts, if that is long enough to notice.
 void progress_start_merging(Progress *progress, Amount expected);
 void progress_merged(Progress *progress, uint64_t more_bytes);

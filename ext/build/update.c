@@ -64,7 +64,6 @@ static void record_job(Task *task, void *context, const Job *job) {
     Update *update = context;
     for (size_t i = 0; i < job->items.count; i++)
         record(task, update, &job->items.items[i]);
-    progress_read(update->progress, (Amount){job->items.count, job->size});
 }
 
 static bool consider(Task *task, void *context, const Entry *entry, FileLane *indexed) {
@@ -90,7 +89,7 @@ static bool consider(Task *task, void *context, const Entry *entry, FileLane *in
 bool update_run(Task *task, Update *update, const StringList *keys) {
     FileScan files;
     file_scan_open(task, &files, update->base->members.items, update->base->members.count);
-    CrewOutput output = {revision_sink(update->revision), record_job, update};
+    CrewOutput output = {revision_sink(update->revision), record_job, update, update->progress};
     Run run = {update, crew_open(task, update->rules, update->source, output)};
     if (run.crew) {
         Task listing = {.poll = task->poll, .poll_context = task->poll_context};
