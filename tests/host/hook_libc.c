@@ -30,6 +30,7 @@ WRAP(reallocarray, void *, (void *old, size_t count, size_t size), (old, count, 
      NULL)
 WRAP(vasprintf, int, (char **out, const char *form, va_list list), (out, form, list), EVENT_MALLOC,
      -1)
+// NOLINTNEXTLINE(performance-no-int-to-ptr): this is how iconv_open fails
 WRAP(iconv_open, iconv_t, (const char *to, const char *from), (to, from), EVENT_MALLOC, (iconv_t)-1)
 WRAP(realpath, char *, (const char *path, char *out), (path, out), EVENT_MALLOC, NULL)
 WRAP(fdopendir, DIR *, (int file), (file), EVENT_MALLOC, NULL)

@@ -43,7 +43,7 @@ static void arm(sqlite3 *db, char *words) {
     Effect effect = (Effect)choose(EFFECTS, strsep(&words, " "));
     if (event == EVENT_STEP)
         sqlite3_progress_handler(db, 1, on_step, NULL);
-    fault_arm((Fault){event, effect, words ? atol(words) : 0, db});
+    fault_arm((Fault){event, effect, words ? strtol(words, NULL, 10) : 0, db});
 }
 
 static int serve(sqlite3 **db, char *request, FILE *out) {

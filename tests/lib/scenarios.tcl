@@ -91,7 +91,7 @@ set SCENARIOS [list \
         SELECT * FROM idx WHERE word IN ('plum', 'fig', 'none'); SELECT * FROM idx WHERE file = 1;
         SELECT * FROM idx_words WHERE word LIKE 'P%'; SELECT * FROM idx_files WHERE file IN (2, 5);
         SELECT * FROM idx_positions WHERE file = 1 AND position BETWEEN 2 AND 6;
-        SELECT * FROM idx_positions WHERE word GLOB 'pe*'; SELECT * FROM idx_tokens('The Æons 小说');
+        SELECT * FROM idx_positions WHERE word GLOB 'pe*'; SELECT * FROM idx_tokens('Æ 小说');
         SELECT files, words, tokens, pending, options FROM idx_info}
     view-read {start_with_files $VIEWS} {SELECT * FROM idx_lines WHERE word = 'plum'}
     search {start_with_notes $HISTORY} {
