@@ -36,7 +36,34 @@ static uint32_t make_node(Parser *parser, NodeKind kind, uint32_t number, size_t
     return task_ok(parser->task) ? made : NO_NODE;
 }
 
+static uint32_t make_not(Parser *parser, uint32_t child) {
+    size_t base = parser->stack.count;
+    push(parser, child);
+    return child == NO_NODE ? NO_NODE : make_node(parser, NODE_NOT, 0, base);
+}
+
+static uint32_t make_group(Parser *parser, NodeKind kind, size_t base);
+
+// Each NOT is asked about every document, so a group keeps only one: -a -b becomes -(a OR b), and
+// -a OR -b becomes -(a b).
+static void join_exclusions(Parser *parser, NodeKind kind, size_t base) {
+    const Query *query = parser->query;
+    Numbers *stack = &parser->stack;
+    size_t excluded = stack->count;
+    for (size_t i = stack->count; i-- > base;) {
+        const Node *node = &query->nodes.items[stack->items[i]];
+        if (node->kind == NODE_NOT) {
+            stack->items[i] = stack->items[--excluded];
+            stack->items[excluded] = query->children.items[node->first_child];
+        }
+    }
+    push(parser,
+         make_not(parser, make_group(parser, kind == NODE_OR ? NODE_AND : NODE_OR, excluded)));
+}
+
 static uint32_t make_group(Parser *parser, NodeKind kind, size_t base) {
+    if (parser->stack.count - base > 1)
+        join_exclusions(parser, kind, base);
     if (parser->stack.count == base)
         return NO_NODE;
     Numbers children = {.items = parser->stack.items + base, .count = parser->stack.count - base};
@@ -44,12 +71,6 @@ static uint32_t make_group(Parser *parser, NodeKind kind, size_t base) {
     parser->stack.count = base + children.count;
     return children.count == 1 ? parser->stack.items[--parser->stack.count]
                                : make_node(parser, kind, 0, base);
-}
-
-static uint32_t make_not(Parser *parser, uint32_t child) {
-    size_t base = parser->stack.count;
-    push(parser, child);
-    return child == NO_NODE ? NO_NODE : make_node(parser, NODE_NOT, 0, base);
 }
 
 static bool starts_operand(const Lexeme *lexeme) {

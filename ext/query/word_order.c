@@ -56,3 +56,8 @@ Chunk *word_order_load(Task *task, ChunkCache *cache, RowScan *scan, FileLane *f
         cache_add(task, cache, order, salt, place);
     return order;
 }
+
+bool word_order_is_of(const Chunk *order, const FileLane *file) {
+    return order && order->salt == file->member->segment->summary.salt &&
+           order->place == WORD_ORDER_PLACE + file->address.document;
+}

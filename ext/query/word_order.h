@@ -8,6 +8,10 @@
 // scan has to be started again afterwards.
 Chunk *word_order_load(Task *task, ChunkCache *cache, RowScan *scan, FileLane *file);
 
+// Whether an order that the caller still holds, or NULL, is that of the lane's document. The cache
+// does not keep one that is larger than itself.
+bool word_order_is_of(const Chunk *order, const FileLane *file);
+
 // Words' handles order as the words do. 0 stands for a position that has no indexed word.
 static inline uint32_t word_order_handle(const Chunk *order, uint32_t position) {
     return load_u32(order->bytes + (size_t)position * sizeof(uint32_t));
