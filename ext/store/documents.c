@@ -119,7 +119,7 @@ static Extent read_extent(ByteReader *in) {
 // A position takes at least half a byte, in a segment that keeps them.
 static bool spans_bear_out(const Segment *segment, const Document *document) {
     uint64_t all = segment->summary.stream_size[STREAM_SPANS];
-    return document->spans.size <= all &&
+    return document->spans.size <= all && document->spans.offset <= all - document->spans.size &&
            (all == 0 || document->position_count / 2 <= document->spans.size);
 }
 

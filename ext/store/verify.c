@@ -68,6 +68,11 @@ static void check_postings(Task *task, Check *check, const DictionaryCursor *wor
             check_positions(task, check, tally);
     }
     expect(task, df == word->entry.df && total == word->entry.total, "a word's counts");
+    Extent positions = word->entry.positions;
+    expect(task,
+           positions.size ==
+               (check->has_positions ? postings->positions_offset - positions.offset : 0),
+           "a word's positions");
 }
 
 static void check_words(Task *task, Check *check) {
