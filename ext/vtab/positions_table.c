@@ -68,9 +68,12 @@ static bool next_file(Task *task, PositionsCursor *self) {
     self->file = file_scan_find(task, &rows->scan.files, key);
     if (!self->file)
         return task_ok(task);
-    chunk_release(self->word_order);
-    self->word_order =
-        word_order_load(task, &self->cursor.index->store.cache, &rows->scan, self->file);
+    // The cache cannot be relied on for this: a long document's order is larger than it is.
+    if (!word_order_is_of(self->word_order, self->file)) {
+        chunk_release(self->word_order);
+        self->word_order =
+            word_order_load(task, &self->cursor.index->store.cache, &rows->scan, self->file);
+    }
     int64_t end = MIN(selection->greatest_position + 1, document_of(task, self)->position_count);
     for (int64_t position = MAX(selection->least_position, 0);
          position < end && task_tick(task, (size_t)position); position++)
