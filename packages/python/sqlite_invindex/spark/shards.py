@@ -56,7 +56,7 @@ class Shards:
     def merge(self, locations: list[str], output: str) -> str:
         """Runs on the driver, a shard at a time, and returns a summary of the output."""
         with TemporaryDirectory() as scratch:
-            path, shard = f"{scratch}/merged.db", f"{scratch}/shard.db"
+            path, shard, packed = (f"{scratch}/{name}.db" for name in ("merged", "shard", "packed"))
             options = self.options.for_index.items()
             with closing(open_new_index(path, options, self.options.stop_words)) as db:
                 for location in locations:
@@ -66,7 +66,9 @@ class Shards:
                     db.execute("DETACH shard")
                     os.remove(shard)
                 summary = summarize(db)
-            self.storage.store(path, f"{self.directory}/merged.db")
+                # Merging segments can leave half of the pages free.
+                db.execute("VACUUM INTO ?", (packed,))
+            self.storage.store(packed, f"{self.directory}/merged.db")
         self.storage.rename(f"{self.directory}/merged.db", output)
         return f"{summary}, from {len(locations)} shards"
 
