@@ -29,7 +29,8 @@ int session_run(sqlite3 *db, const char *sql, FILE *out) {
     int code = sqlite3_exec(db, sql, print_row, out, NULL);
     if (code != SQLITE_OK)
         fputs(sqlite3_errmsg(db), out);
-    return code;
+    // If memory runs out for a row's text, sqlite3_exec can return the code of the last step.
+    return code == SQLITE_ROW ? sqlite3_extended_errcode(db) : code;
 }
 
 typedef struct {
