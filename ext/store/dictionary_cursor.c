@@ -122,10 +122,13 @@ static bool seek_from_root(Task *task, DictionaryCursor *cursor, Bytes target) {
     if (word_count(cursor) == 0 || !descend(task, cursor, &target, 0))
         return false;
     uint32_t end = (uint32_t)MIN(word_count(cursor), (uint64_t)cursor->ordinal + DICTIONARY_FANOUT);
-    for (size_t matched = 0; cursor->ordinal < end; cursor->ordinal++) {
+    for (size_t matched = 0, size_before = 0; cursor->ordinal < end; cursor->ordinal++) {
         size_t shared = read_varint32(&cursor->leaf);
         Bytes rest = read_sized(&cursor->leaf);
         read_counts(&cursor->leaf, &cursor->entry);
+        if (shared > size_before)
+            return task_corrupt(task, "a dictionary entry");
+        size_before = shared + rest.size;
         if (compare_next(shared, rest, target, &matched) >= 0 || cursor->leaf.failed)
             return buffer_set(task, &cursor->word,
                               bytes_slice(target, 0, MIN(shared, target.size))) &&

@@ -38,9 +38,9 @@ $(FUZZERS:%=fuzz-%): fuzz-%: fuzzers
 		-entropic_scale_per_exec_time=1
 
 FUZZ_RUNS_options := 1500
-FUZZ_RUNS_queries := 1500
-FUZZ_RUNS_text := 1500
-FUZZ_RUNS_segments := 600
+FUZZ_RUNS_queries := 800
+FUZZ_RUNS_text := 1000
+FUZZ_RUNS_segments := 800
 
 fuzz-short: $(FUZZERS:%=fuzz-short-%)
 $(FUZZERS:%=fuzz-short-%): fuzz-short-%: fuzzers

@@ -43,6 +43,9 @@ static const char *const WRITES[] = {
     "SELECT invindex_refresh('idx')",
 };
 
+static const char *const MERGE = "CREATE VIRTUAL TABLE target USING invindex;"
+                                 "SELECT invindex_merge('target', 'idx'); SELECT * FROM target";
+
 enum { MOST_ROWS = 255, MOST_EDITS = 16, ROW_ROOM = 1024, LONGEST_PATCH = 8 };
 
 typedef struct {
@@ -193,9 +196,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         try_each(db, READS_OF_POSITIONS, LENGTH_OF(READS_OF_POSITIONS), excuses);
         try_each(db, PASSAGES, LENGTH_OF(PASSAGES), (Excuses){excuses.may_be_corrupt, true});
     }
-    size_t write = first / LENGTH_OF(OPTIONS) % (LENGTH_OF(WRITES) + 1);
+    size_t write = first / LENGTH_OF(OPTIONS) % (LENGTH_OF(WRITES) + 2);
     if (write < LENGTH_OF(WRITES))
         try_each(db, &WRITES[write], 1, excuses);
+    else if (write > LENGTH_OF(WRITES)) // refused where the word-making options differ
+        try_each(db, &MERGE, 1, (Excuses){excuses.may_be_corrupt, true});
     else if (!options->is_edited && !record_in(&copy, RECORD_STOP_WORDS)->is_edited)
         run(db, "SELECT invindex_rebuild('idx'); SELECT invindex_check('idx')", NO_VALUE);
     close_database(db);
