@@ -5,6 +5,7 @@ namespace eval host {
     variable program [file normalize [setting INVINDEX_HOST $::ROOT/build/faults/host]]
     variable channel {}
     variable descriptors
+    variable event_counts
 }
 
 # The host has the extension linked in, so its tests run beside only one of the loadable builds.
@@ -96,6 +97,7 @@ proc with_host {script} {
 # Makes start.db, which each trial takes a copy of. Small pages, and a cache of only a few, make
 # SQLite read and write in the midst of our work rather than only at the commit.
 proc host::prepare {sql} {
+    variable event_counts {}
     file delete {*}[glob -nocomplain start.db*]
     must open start.db
     sql "PRAGMA page_size = 512; CREATE TABLE mine(note); $sql"
@@ -194,12 +196,15 @@ proc host::clean_run {action prelude} {
 }
 
 proc host::count_events {event clean} {
-    begin_trial [dict get $clean prelude]
-    must arm $event once 0
-    sql [dict get $clean action]
-    set events [must disarm]
-    disconnect
-    return $events
+    variable event_counts
+    if {![dict exists $event_counts $clean $event]} {
+        begin_trial [dict get $clean prelude]
+        must arm $event once 0
+        sql [dict get $clean action]
+        dict set event_counts $clean $event [must disarm]
+        disconnect
+    }
+    dict get $event_counts $clean $event
 }
 
 # Repeats a clean run with a fault, such as {malloc once}, at every one of its events, or at about
