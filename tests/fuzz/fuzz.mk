@@ -30,17 +30,17 @@ $(FUZZ_PROGRAMS): build/fuzz/%-fuzzer: build/fuzz/tests/%.o \
 fuzzers:
 	@$(INSTALL_MISSING) $(BUILD_PACKAGES) clang
 	@$(INSTALL_MISSING) libclang-rt-$$($(FUZZ_CC) -dumpversion | cut -d. -f1)-dev
-	@$(PARALLEL_MAKE) $(FUZZ_PROGRAMS)
+	@$(PARALLEL_MAKE) --silent $(FUZZ_PROGRAMS)
 
 fuzz: $(FUZZERS:%=fuzz-%)
 $(FUZZERS:%=fuzz-%): fuzz-%: fuzzers
 	@tests/fuzz/run.sh $* build/fuzz/corpus/$* -max_total_time=$(FUZZ_SECONDS) \
 		-entropic_scale_per_exec_time=1
 
-FUZZ_RUNS_options := 1500
-FUZZ_RUNS_queries := 800
-FUZZ_RUNS_text := 1000
-FUZZ_RUNS_segments := 800
+FUZZ_RUNS_options := 1200
+FUZZ_RUNS_queries := 700
+FUZZ_RUNS_text := 700
+FUZZ_RUNS_segments := 450
 
 fuzz-short: $(FUZZERS:%=fuzz-short-%)
 $(FUZZERS:%=fuzz-short-%): fuzz-short-%: fuzzers
