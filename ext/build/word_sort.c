@@ -42,7 +42,7 @@ static void radix_sort(Task *task, SortItem *items, SortItem *spare, size_t coun
     }
     for (size_t i = 0; depth % 8 == 0 && i < count && task_tick(task, i); i++)
         items[i].digits = digits_at(items[i].word, depth);
-    if (count > 4096 ? !task_poll(task) : !task_ok(task))
+    if (!task_ok(task))
         return;
     unsigned shift = 56 - 8 * (depth % 8);
     uint32_t ends[256] = {0};
@@ -53,9 +53,9 @@ static void radix_sort(Task *task, SortItem *items, SortItem *spare, size_t coun
         ends[digit] = start;
         start += size;
     }
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count && task_tick(task, i); i++)
         spare[ends[items[i].digits >> shift & 255]++] = items[i];
-    if (count > 4096 && !task_poll(task))
+    if (!task_ok(task))
         return;
     memcpy(items, spare, count * sizeof *items);
     for (uint32_t digit = 0, start = 0; digit < 256; start = ends[digit++])
@@ -69,10 +69,11 @@ bool words_sort(Task *task, const Vocabulary *vocabulary, uint32_t *order, SortI
     SortItem *items = allocate(task, count, sizeof *items);
     if (!items)
         return false;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count && task_tick(task, i); i++)
         items[i].word = &words[i + 1];
-    radix_sort(task, items, scratch, count, 0);
-    for (size_t i = 0; i < count; i++)
+    if (task_ok(task))
+        radix_sort(task, items, scratch, count, 0);
+    for (size_t i = 0; i < count && task_tick(task, i); i++)
         order[i] = (uint32_t)(items[i].word - words);
     free(items);
     return task_ok(task);
