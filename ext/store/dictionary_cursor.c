@@ -105,9 +105,9 @@ static bool descend(Task *task, DictionaryCursor *cursor, const Bytes *target, u
             children++;
             if (is_past)
                 break;
-        } while (reader_has_more(&node));
+        } while (children < DICTIONARY_FANOUT && first + children * span < word_count(cursor));
         first += (children - 1) * span;
-        if (node.failed || first >= word_count(cursor))
+        if (node.failed)
             task_corrupt(task, "a dictionary node");
     }
     cursor->ordinal = (uint32_t)first;

@@ -85,12 +85,20 @@ static void check_words(Task *task, Check *check) {
         expect(task, bytes_compare(buffer_bytes(&check->previous), dictionary_word(&word)) < 0,
                "words are out of order");
         buffer_set(task, &check->previous, dictionary_word(&word));
-        // The tree must lead to both ends of every leaf.
+        // The tree must lead to both ends of every leaf by spelling, and to its start by ordinal.
         if ((count + 1) % DICTIONARY_FANOUT <= 1) {
             sought.is_on_word = false;
             expect(task,
                    dictionary_find(task, &sought, dictionary_word(&word)) &&
                        sought.ordinal == count,
+                   "the dictionary's tree");
+        }
+        if (count % DICTIONARY_FANOUT == 0) {
+            sought.is_on_word = false;
+            expect(task,
+                   dictionary_seek_ordinal(task, &sought, count) &&
+                       sought.next_leaf == word.next_leaf &&
+                       sought.leaf.end - sought.leaf.at == word.leaf.end - word.leaf.at,
                    "the dictionary's tree");
         }
         check_postings(task, check, &word);
