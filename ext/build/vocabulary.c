@@ -131,7 +131,11 @@ bool vocabulary_number(Task *task, Vocabulary *vocabulary, const TokenBatch *bat
         uint32_t guesses[LOOKUP_GROUP];
         for (size_t i = 0; i < count; i++) {
             keys[i] = short_key(bytes + words->start[first + i], words->size[first + i]);
-            guesses[i] = slots[hash_short(seeds, keys[i]) & mask];
+            guesses[i] = hash_short(seeds, keys[i]) & mask;
+            __builtin_prefetch(&slots[guesses[i]]);
+        }
+        for (size_t i = 0; i < count; i++) {
+            guesses[i] = slots[guesses[i]];
             __builtin_prefetch(&known[guesses[i]]);
         }
         for (size_t i = 0; i < count; i++) {
