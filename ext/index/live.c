@@ -2,7 +2,6 @@
 
 #include "base/key.h"
 #include "base/sql.h"
-#include "index/schema_mark.h"
 #include "index/triggers.h"
 
 void live_forget(Live *live) {
@@ -12,7 +11,7 @@ void live_forget(Live *live) {
     shape_free(&live->shape);
     ARRAY_FREE(&live->notes);
     string_list_free(&live->note_keys);
-    string_list_free(&live->unlogged);
+    string_list_free(&live->tentative);
 }
 
 void live_close(Live *live) {
@@ -72,20 +71,22 @@ static bool log_still_has(Task *task, Live *live, const Store *store, Note note)
     return sql_step_integer(task, row);
 }
 
+static bool is_writing(const Store *store) {
+    return sqlite3_txn_state(store->db, store->schema) == SQLITE_TXN_WRITE;
+}
+
 static void need_shape(Task *task, Live *live, const Setup *setup, const Store *store) {
     if (!live->has_shape)
         live->has_shape = live_source_shape(task, setup, store->db, &live->shape);
 }
 
 // Starts from the stored snapshot. If the schema has changed, the log may not tell everything.
-static void start_over(Task *task, Live *live, const CatchUp *work, int64_t version,
-                       StringList *keys) {
+static void start_over(Task *task, Live *live, const CatchUp *work, StringList *keys) {
     const Setup *setup = work->setup;
     Store *store = work->store;
-    live->schema_version = version;
-    live->schema_may_be_uncommitted =
-        sqlite3_txn_state(store->db, store->schema) == SQLITE_TXN_WRITE;
-    if (schema_mark_is_current(task, store, version))
+    live->schema_may_be_uncommitted = is_writing(store);
+    live->is_marked = schema_mark_is_current(task, store, live->schema_version);
+    if (live->is_marked)
         return;
     need_shape(task, live, setup, store);
     if (task_ok(task) && !triggers_are_intact(task, store, &setup->table, &live->shape))
@@ -107,46 +108,64 @@ static void retract_notes(Task *task, Live *live, const Store *store, StringList
         return;
     live->notes.count = kept;
     string_list_truncate(&live->note_keys, kept);
-    string_list_add_all(task, doubted, &live->unlogged);
-    string_list_truncate(&live->unlogged, 0);
+    string_list_add_all(task, doubted, &live->tentative);
+    string_list_truncate(&live->tentative, 0);
 }
 
-// Of the doubted keys, those that the log does not name again become unlogged.
-static void remember_unlogged(Task *task, Live *live, StringList *doubted, StringList *logged) {
-    string_list_sort_distinct(task, doubted, compare_keys);
+// What is left of the last read, and the keys of that which must be read again.
+static void keep_what_holds(Task *task, Live *live, Store *store, const Snapshot *stored,
+                            StringList *doubted) {
+    int64_t version = schema_version(task, store, &live->read_version);
+    SchemaMark mark = schema_mark_read(task, store);
+    bool holds = live->snapshot && version == live->schema_version &&
+                 mark.version == live->mark.version && mark.triggers == live->mark.triggers &&
+                 live->snapshot->manifest_hash == stored->manifest_hash;
+    if (holds)
+        retract_notes(task, live, store, doubted);
+    // A refresh that stores nothing new shows only in the mark, or in an emptied log.
+    if (!holds || (live->is_marked && live->notes.count == 0 && string_count(doubted) > 0)) {
+        live_forget(live);
+        string_list_truncate(doubted, 0);
+    }
+    live->schema_version = version;
+    live->mark = mark;
+}
+
+// A key's own note vouches for it, unless a REPLACE could since have pushed its row out.
+static void remember_tentative(Task *task, Live *live, const Setup *setup, StringList *doubted,
+                               StringList *logged) {
+    if (!shape_is_only_key(&live->shape, setup->table.key))
+        string_list_add_all(task, &live->tentative, logged);
     string_list_sort_distinct(task, logged, compare_keys);
+    string_list_sort_distinct(task, doubted, compare_keys);
     for (size_t i = 0; i < string_count(doubted) && task_ok(task); i++)
         if (!string_list_has(logged, string_at(doubted, i), compare_keys))
-            string_list_add(task, &live->unlogged, string_at(doubted, i));
+            string_list_add(task, &live->tentative, string_at(doubted, i));
 }
 
 Snapshot *live_snapshot(Task *task, Live *live, Setup *setup, Store *store, Snapshot *stored) {
-    int64_t version = schema_version(task, store, &live->read_version);
-    if (live->snapshot &&
-        (version != live->schema_version || live->snapshot->manifest_hash != stored->manifest_hash))
-        live_forget(live);
+    StringList doubted = {0}, keys = {0};
+    keep_what_holds(task, live, store, stored, &doubted);
     CatchUp work = {setup,
                     store,
                     .is_in_memory = true,
                     .compaction = COMPACT_AFTER_CHANGES,
                     .shape = &live->shape,
                     .snapshot = snapshot_retain(live->snapshot ? live->snapshot : stored)};
-    StringList doubted = {0}, keys = {0};
-    if (live->snapshot)
-        retract_notes(task, live, store, &doubted);
-    else
-        start_over(task, live, &work, version, &doubted);
+    if (!live->snapshot)
+        start_over(task, live, &work, &doubted);
     log_read(task, live, store,
              live->notes.count ? live->notes.items[live->notes.count - 1].id : INT64_MIN, &keys,
              true);
     if (string_count(&doubted) + string_count(&keys) > 0) {
         need_shape(task, live, setup, store);
-        // With no notes left, no rollback can go further back.
-        if (live->notes.count > 0)
-            remember_unlogged(task, live, &doubted, &keys);
+        if (task_ok(task) && is_writing(store))
+            remember_tentative(task, live, setup, &doubted, &keys);
         string_list_add_all(task, &keys, &doubted);
-        catch_up_logged(task, &work, &keys, &live->unlogged);
+        catch_up_logged(task, &work, &keys, &live->tentative);
     }
+    if (!is_writing(store))
+        string_list_truncate(&live->tentative, 0);
     string_list_free(&doubted);
     string_list_free(&keys);
     snapshot_release(live->snapshot);

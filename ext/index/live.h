@@ -6,6 +6,7 @@
 #pragma once
 
 #include "index/catch_up.h"
+#include "index/schema_mark.h"
 
 typedef struct {
     int64_t id, stamp;
@@ -15,14 +16,16 @@ typedef struct {
     sqlite3_stmt *read_version, *read_note, *read_new_notes, *count_notes;
     Snapshot *snapshot; // NULL until the first read
     int64_t schema_version;
+    SchemaMark mark;
+    bool is_marked; // the mark is current
     bool schema_may_be_uncommitted;
     bool has_shape;
     Shape shape;
     ARRAY(Note) notes;
     StringList note_keys;
-    // Keys that were read with no row of the log to vouch for them. A rollback may have undone
-    // whatever changed them, so they are read again whenever a note is gone.
-    StringList unlogged;
+    // Keys that were read inside a transaction, with no note to vouch for them. A rollback may have
+    // undone whatever changed them, so they are read again whenever a note is gone.
+    StringList tentative;
 } Live;
 
 // The stored snapshot with the source's changes; a new reference, or NULL on failure.

@@ -3,35 +3,32 @@
 #include "base/sql.h"
 #include "index/triggers.h"
 
-typedef struct {
-    int64_t version;
-    // A restored or copied database counts versions afresh, and could hit the same one by chance.
-    uint64_t triggers;
-} Mark;
-
 int64_t schema_version(Task *task, const Store *store, sqlite3_stmt **kept) {
     static const char pragma[] = "PRAGMA \"%w\".schema_version";
     return kept ? sql_step_integer(task, sql_keep(task, store->db, kept, pragma, store->schema))
                 : sql_integer(task, store->db, pragma, store->schema);
 }
 
-bool schema_mark_is_current(Task *task, Store *store, int64_t version) {
+SchemaMark schema_mark_read(Task *task, Store *store) {
+    SchemaMark mark = {.version = INT64_MIN};
     if (!task_ok(task))
-        return false;
+        return mark;
     Chunk *record = store_read_record(task, store, RECORD_SCHEMA_MARK);
     if (task->code == SQLITE_CORRUPT_VTAB)
         task_clear(task);
-    Mark mark = {0};
-    bool is_whole = record && record->size == sizeof mark;
-    if (is_whole)
+    if (record && record->size == sizeof mark)
         memcpy(&mark, record->bytes, sizeof mark);
     chunk_release(record);
-    return is_whole && mark.version == version &&
-           mark.triggers == triggers_fingerprint(task, store);
+    return mark;
+}
+
+bool schema_mark_is_current(Task *task, Store *store, int64_t version) {
+    SchemaMark mark = schema_mark_read(task, store);
+    return mark.version == version && mark.triggers == triggers_fingerprint(task, store);
 }
 
 bool schema_mark_write(Task *task, Store *store, int64_t version) {
-    Mark mark = {version, triggers_fingerprint(task, store)};
+    SchemaMark mark = {version, triggers_fingerprint(task, store)};
     return store_write_record(task, store, RECORD_SCHEMA_MARK,
                               (Bytes){(const uint8_t *)&mark, sizeof mark});
 }

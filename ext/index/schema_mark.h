@@ -5,10 +5,18 @@
 
 #include "store/store.h"
 
+typedef struct {
+    int64_t version;
+    // A restored or copied database counts versions afresh, and could hit the same one by chance.
+    uint64_t triggers;
+} SchemaMark;
+
 // `kept` may be NULL.
 int64_t schema_version(Task *task, const Store *store, sqlite3_stmt **kept);
 
 // A mark that is missing or damaged is simply not current.
+// A lost or damaged mark is of no version.
+SchemaMark schema_mark_read(Task *task, Store *store);
 bool schema_mark_is_current(Task *task, Store *store, int64_t version);
 bool schema_mark_write(Task *task, Store *store, int64_t version);
 

@@ -35,7 +35,11 @@ static void append_differs(Task *task, Buffer *sql, const Shape *shape, const ch
 
 static void append_update(Task *task, Buffer *sql, const char *insert, const TableRules *source,
                           const Shape *shape) {
-    sql_append(task, sql, "%s(CASE WHEN ", insert);
+    // The old key goes last: a reader has least to redo when the newest note is not a NULL.
+    sql_append(task, sql,
+               "%s(CASE WHEN old.\"%w\" IS NOT new.\"%w\" COLLATE BINARY THEN new.\"%w\" END);"
+               "%s(CASE WHEN ",
+               insert, source->key, source->key, source->key, insert);
     append_differs(task, sql, shape, source->key);
     // Rows that share a key are joined in storage order, so a change to that counts too.
     size_t order_count = shape->rowid ? 1 : string_count(&shape->primary_key);
@@ -48,10 +52,7 @@ static void append_update(Task *task, Buffer *sql, const char *insert, const Tab
             append_differs(task, sql, shape, column);
         }
     }
-    sql_append(task, sql,
-               " THEN old.\"%w\" END);%s(CASE WHEN old.\"%w\" IS NOT new.\"%w\" COLLATE BINARY "
-               "THEN new.\"%w\" END);",
-               source->key, insert, source->key, source->key, source->key);
+    sql_append(task, sql, " THEN old.\"%w\" END);", source->key);
 }
 
 // The trigger's definition from its name on, which is how the schema keeps it.
