@@ -5,8 +5,7 @@
 #include "index/views.h"
 #include "invindex.h"
 #include "vtab/call.h"
-
-#include <math.h>
+#include "vtab/view_functions.h"
 
 static void answer_ok(const Task *task, const Call *call) {
     if (task_ok(task))
@@ -88,13 +87,6 @@ static void version(sqlite3_context *result, int count, sqlite3_value **values) 
     sqlite3_result_text(result, INVINDEX_VERSION, -1, SQLITE_STATIC);
 }
 
-// For the views: SQLite's own ln is optional.
-static void natural_logarithm(sqlite3_context *result, int count, sqlite3_value **values) {
-    (void)count;
-    if (sqlite3_value_double(values[0]) > 0)
-        sqlite3_result_double(result, log(sqlite3_value_double(values[0])));
-}
-
 static const Function FUNCTIONS[] = {
     {"invindex_refresh", 1, 2, true, call_refresh},
     {"invindex_optimize", 1, 1, true, call_optimize},
@@ -108,9 +100,7 @@ static const Function FUNCTIONS[] = {
 };
 
 int functions_register(Connection *connection) {
-    int code = sqlite3_create_function(connection->db, "invindex_ln", 1,
-                                       SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS, NULL,
-                                       natural_logarithm, NULL, NULL);
+    int code = view_functions_register(connection->db);
     for (size_t i = 0; i < LENGTH_OF(FUNCTIONS) && code == SQLITE_OK; i++)
         code = function_register(connection, &FUNCTIONS[i]);
     if (code != SQLITE_OK)

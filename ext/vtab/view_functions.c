@@ -1,0 +1,54 @@
+#include "vtab/view_functions.h"
+
+#include "base/sql.h"
+
+#include <math.h>
+
+// SQLite's own ln is optional.
+static void natural_logarithm(sqlite3_context *result, int count, sqlite3_value **values) {
+    (void)count;
+    if (sqlite3_value_double(values[0]) > 0)
+        sqlite3_result_double(result, log(sqlite3_value_double(values[0])));
+}
+
+static void append_value(Task *task, Buffer *out, sqlite3_value *value) {
+    int64_t number = sqlite3_value_type(value) == SQLITE_INTEGER ? sqlite3_value_int64(value) : -1;
+    if (number < 0) {
+        buffer_append(task, out, value_text(task, value));
+        return;
+    }
+    uint8_t digits[20], *first = digits + sizeof digits;
+    do
+        *--first = (uint8_t)('0' + number % 10);
+    while (number /= 10);
+    buffer_append(task, out, (Bytes){first, (size_t)(digits + sizeof digits - first)});
+}
+
+// invindex_join(separator, a, b, ...) is group_concat(a || b || ..., separator), without the
+// allocation for each piece that takes half of a view's time.
+static void join_row(sqlite3_context *result, int count, sqlite3_value **values) {
+    Buffer *text = sqlite3_aggregate_context(result, sizeof *text);
+    Task task = {.code = text ? SQLITE_OK : SQLITE_NOMEM};
+    for (int i = text && !text->data; i < count && task_ok(&task); i++)
+        append_value(&task, text, values[i]);
+    if (!task_ok(&task) || !buffer_room(&task, text, 0))
+        sqlite3_result_error_nomem(result);
+    else if (text->size > INT32_MAX)
+        sqlite3_result_error_toobig(result);
+    task_clear(&task);
+}
+
+static void join_end(sqlite3_context *result) {
+    Buffer *text = sqlite3_aggregate_context(result, 0);
+    if (text && text->data)
+        sqlite3_result_text64(result, (char *)text->data, text->size, free, SQLITE_UTF8);
+}
+
+int view_functions_register(sqlite3 *db) {
+    int flags = SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS;
+    int code =
+        sqlite3_create_function(db, "invindex_ln", 1, flags, NULL, natural_logarithm, NULL, NULL);
+    if (code != SQLITE_OK)
+        return code;
+    return sqlite3_create_function(db, "invindex_join", -1, flags, NULL, NULL, join_row, join_end);
+}
