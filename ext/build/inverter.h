@@ -14,9 +14,11 @@ typedef struct {
     uint32_t word, tf, position_bytes;
 } LogEntry;
 
-// A LogEntry in word order.
+// A LogEntry in word order. Most have so few positions that they carry them, which saves going back
+// to a cold part of the log.
 typedef struct {
-    uint32_t document, tf, positions_offset, position_bytes;
+    uint32_t document, tf, position_bytes;
+    uint32_t positions; // the bytes themselves if they fit, or else their offset in the log
 } Posting;
 
 typedef struct {

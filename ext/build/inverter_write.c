@@ -39,14 +39,24 @@ static void sort_postings(Task *task, const Transposition *work) {
         uint32_t offset = (uint32_t)(logged->log_offset + count * sizeof *entries);
         for (uint32_t i = 0; i < count; i++) {
             LogEntry entry = entries[i];
+            __builtin_prefetch(&next[entries[MIN(i + PREFETCH_DISTANCE, count - 1)].word]);
+            __builtin_prefetch(
+                &work->postings[next[entries[MIN(i + PREFETCH_DISTANCE / 2, count - 1)].word]], 1);
+            uint32_t first_bytes = load_u32(inverter->log.data + offset);
             work->postings[next[entry.word]++] =
-                (Posting){document, entry.tf, offset, entry.position_bytes};
+                (Posting){document, entry.tf, entry.position_bytes,
+                          entry.position_bytes <= sizeof first_bytes ? first_bytes : offset};
             offset += entry.position_bytes;
         }
         work->file_totals[document] = logged->document.total;
         work->word_list_ends[document] = (uint32_t *)entries;
     }
     free(next);
+}
+
+static const uint8_t *positions_of(const Posting *posting, const uint8_t *log) {
+    const uint8_t *places[] = {log + posting->positions, (const uint8_t *)&posting->positions};
+    return places[posting->position_bytes <= sizeof posting->positions];
 }
 
 static void write_words(Task *task, const Transposition *work) {
@@ -63,11 +73,13 @@ static void write_words(Task *task, const Transposition *work) {
         __builtin_prefetch(&words[work->order[ordinal + PREFETCH_DISTANCE]]);
         postings_begin(&writer->postings);
         for (const Posting *end = posting + word->df; posting < end; posting++) {
+            __builtin_prefetch(work->word_list_ends[posting[PREFETCH_DISTANCE].document], 1);
             if (posting->position_bytes > 0) {
-                __builtin_prefetch(log + posting[PREFETCH_DISTANCE].positions_offset);
-                stream_write_padded(
-                    task, writer->postings.positions,
-                    (Bytes){log + posting->positions_offset, posting->position_bytes});
+                const uint8_t *ahead = positions_of(posting + PREFETCH_DISTANCE, log);
+                __builtin_prefetch(ahead);
+                __builtin_prefetch(ahead + PADDING - 1);
+                stream_write_padded(task, writer->postings.positions,
+                                    (Bytes){positions_of(posting, log), posting->position_bytes});
             }
             postings_add(task, &writer->postings, posting->document, posting->tf);
             if (is_visible)
