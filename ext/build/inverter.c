@@ -42,8 +42,9 @@ void inverter_begin_document(Inverter *inverter) {
 }
 
 static inline uint32_t varint_size(uint32_t value) {
-    uint32_t size = 1 + (value >= 1 << 7) + (value >= 1 << 14);
-    return __builtin_expect(value < 1 << 21, true) ? size : 4 + (value >= 1 << 28);
+    if (__builtin_expect(value < 1 << 14, true))
+        return 1 + (value >= 1 << 7);
+    return 3 + (value >= 1 << 21) + (value >= 1 << 28);
 }
 
 // Room for the occurrences of `count` more positions; NULL on failure.
@@ -56,21 +57,29 @@ static uint32_t *occurrence_room(Task *task, Inverter *inverter, size_t count) {
     return occurrences->items + occurrences->count;
 }
 
+// The two hot loops take `shift`, which is 1 where forms are kept, as a constant.
+static inline uint32_t *measure_positions(Word *words, const uint32_t *occurrences, size_t first,
+                                          size_t end, unsigned shift, uint32_t *distinct) {
+    for (size_t i = first; i < end; i++) {
+        Word *word = &words[ *distinct = occurrences[i]];
+        uint32_t position = (uint32_t)(i >> shift);
+        word->position_bytes += varint_size(position - word->last_position);
+        word->last_position = position;
+        distinct += word->tf++ == 0;
+    }
+    return distinct;
+}
+
 // Counts the occurrences that have just been put in their room, and measures their positions.
 static void count_occurrences(Inverter *inverter, size_t positions) {
-    unsigned shift = inverter->settings.keeps_forms;
-    size_t first = inverter->occurrences.count, end = first + (positions << shift);
+    bool keeps_forms = inverter->settings.keeps_forms;
+    size_t first = inverter->occurrences.count, end = first + (positions << keeps_forms);
     const uint32_t *occurrences = inverter->occurrences.items;
     uint32_t *distinct = inverter->distinct.items + inverter->distinct.count;
     Word *words = inverter->vocabulary.words.items;
     if (inverter->settings.keeps_positions) {
-        for (size_t i = first; i < end; i++) {
-            Word *word = &words[ *distinct = occurrences[i]];
-            uint32_t position = (uint32_t)(i >> shift);
-            word->position_bytes += varint_size(position - word->last_position);
-            word->last_position = position;
-            distinct += word->tf++ == 0;
-        }
+        distinct = keeps_forms ? measure_positions(words, occurrences, first, end, 1, distinct)
+                               : measure_positions(words, occurrences, first, end, 0, distinct);
         inverter->occurrences.count = end;
     } else {
         for (size_t i = first; i < end; i++) {
@@ -130,26 +139,33 @@ static uint8_t *log_room(Task *task, Inverter *inverter, size_t size) {
 }
 
 // Each word's position_bytes is now where its next position goes.
-static void write_positions(Task *task, const Inverter *inverter, uint8_t *out) {
-    const uint32_t *occurrences = inverter->occurrences.items;
-    size_t count = inverter->occurrences.count;
-    unsigned shift = inverter->settings.keeps_forms;
-    Word *words = inverter->vocabulary.words.items;
-    for (size_t i = 0; i < count && (i == 0 || task_poll(task));) {
-        for (size_t end = MIN(count, i + POLL_STRIDE); i < end; i++) {
-            Word *word = &words[occurrences[i]];
-            uint32_t position = (uint32_t)(i >> shift), step = position - word->last_position;
-            uint32_t at = word->position_bytes, is_long = step >= 1 << 7;
-            word->last_position = position;
-            if (__builtin_expect(step >= 1 << 14, false)) {
-                word->position_bytes = (uint32_t)(varint_put(out + at, step) - out);
-                continue;
-            }
-            // One byte or two, with no branch: a short step's first byte covers its second.
-            word->position_bytes = at + 1 + is_long;
-            out[at + is_long] = (uint8_t)(step >> 7);
-            out[at] = (uint8_t)(step | is_long << 7);
+static inline void scatter_positions(Word *words, const uint32_t *occurrences, size_t first,
+                                     size_t end, unsigned shift, uint8_t *out) {
+    for (size_t i = first; i < end; i++) {
+        Word *word = &words[occurrences[i]];
+        uint32_t position = (uint32_t)(i >> shift), step = position - word->last_position;
+        size_t at = word->position_bytes, is_long = step >= 1 << 7;
+        word->last_position = position;
+        if (__builtin_expect(step >= 1 << 14, false)) {
+            word->position_bytes = (uint32_t)(varint_put(out + at, step) - out);
+            continue;
         }
+        // One byte or two, with no branch: a short step's first byte covers its second.
+        word->position_bytes = (uint32_t)(at + is_long + 1);
+        out[at + is_long] = (uint8_t)(step >> 7);
+        out[at] = (uint8_t)(step | is_long << 7);
+    }
+}
+
+static void write_positions(Task *task, const Inverter *inverter, uint8_t *out) {
+    const Numbers *occurrences = &inverter->occurrences;
+    Word *words = inverter->vocabulary.words.items;
+    for (size_t i = 0; i < occurrences->count && (i == 0 || task_poll(task)); i += POLL_STRIDE) {
+        size_t end = MIN(occurrences->count, i + POLL_STRIDE);
+        if (inverter->settings.keeps_forms)
+            scatter_positions(words, occurrences->items, i, end, 1, out);
+        else
+            scatter_positions(words, occurrences->items, i, end, 0, out);
     }
 }
 

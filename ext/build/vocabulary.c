@@ -4,9 +4,7 @@
 
 enum { SLAB_BYTES = 2 * MAX_WORD_BYTES, LOOKUP_GROUP = 128 };
 
-typedef struct {
-    uint64_t low, high;
-} ShortKey;
+typedef uint64_t ShortKey __attribute__((vector_size(16)));
 
 void vocabulary_open(Vocabulary *vocabulary, uint64_t seed) {
     *vocabulary = (Vocabulary){.seeds = {hash_number(0, seed), hash_number(1, seed)}};
@@ -27,21 +25,32 @@ size_t vocabulary_memory(const Vocabulary *vocabulary) {
            vocabulary->slabs.count * SLAB_BYTES;
 }
 
+// For each size: which bytes to keep, and the size in the last byte.
+#define KEEP(bytes) ((bytes) <= 0 ? 0 : UINT64_MAX >> 8 * (8 - MIN(MAX(bytes, 1), 8)))
+#define MOULD(size)                                                                                \
+    {                                                                                              \
+        {KEEP(size), KEEP((size)-8) & UINT64_MAX >> 8}, {                                          \
+            0, (uint64_t)(size) << 56                                                              \
+        }                                                                                          \
+    }
+#define FOUR_MOULDS(size) MOULD(size), MOULD((size) + 1), MOULD((size) + 2), MOULD((size) + 3)
+
+static const struct {
+    ShortKey kept, tag;
+} MOULDS[] = {FOUR_MOULDS(0), FOUR_MOULDS(4), FOUR_MOULDS(8), FOUR_MOULDS(12), MOULD(16)};
+
 // Reads 16 bytes whatever the size. A long word gets a key that no stored word has.
 static inline ShortKey short_key(const uint8_t *bytes, size_t size) {
-    static const uint8_t ones_then_zeros[32] = {255, 255, 255, 255, 255, 255, 255, 255,
-                                                255, 255, 255, 255, 255, 255, 255, 255};
-    size_t kept = MIN(size, SHORT_WORD_BYTES + 1);
-    const uint8_t *mask = ones_then_zeros + 16 - kept;
-    return (ShortKey){load_u64(bytes) & load_u64(mask),
-                      (load_u64(bytes + 8) & load_u64(mask + 8) & UINT64_MAX >> 8) | (uint64_t)kept
-                                                                                         << 56};
+    ShortKey key;
+    memcpy(&key, bytes, sizeof key);
+    size = MIN(size, SHORT_WORD_BYTES + 1);
+    return (key & MOULDS[size].kept) | MOULDS[size].tag;
 }
 
 static inline uint32_t hash_short(const uint64_t seeds[2], ShortKey key) {
-    __extension__ unsigned __int128 product = key.low ^ seeds[0];
-    product *= key.high ^ seeds[1];
-    return (uint32_t)(((uint64_t)product ^ (uint64_t)(product >> 64)) * seeds[1] >> 32);
+    uint64_t low = key[0] ^ seeds[0], high = key[1] ^ seeds[1];
+    __extension__ uint64_t upper_half = (uint64_t)((unsigned __int128)low * high >> 64);
+    return (uint32_t)(low * high ^ upper_half);
 }
 
 static uint32_t hash_of(const Vocabulary *vocabulary, const Word *word) {
@@ -92,7 +101,8 @@ static const uint8_t *keep_long_word(Task *task, Vocabulary *vocabulary, Bytes w
 }
 
 // The plain way, for words that are new, long, or not in their first slot.
-static uint32_t find_or_add(Task *task, Vocabulary *vocabulary, Bytes bytes) {
+__attribute__((noinline)) static uint32_t find_or_add(Task *task, Vocabulary *vocabulary,
+                                                      Bytes bytes) {
     if (bytes.size == 0)
         return 0;
     bool is_long = bytes.size > SHORT_WORD_BYTES;
@@ -100,49 +110,60 @@ static uint32_t find_or_add(Task *task, Vocabulary *vocabulary, Bytes bytes) {
     uint32_t hash = is_long ? (uint32_t)hash_bytes(bytes, vocabulary->seeds[0])
                             : hash_short(vocabulary->seeds, key);
     if (is_long)
-        key.high = (uint64_t)LONG_WORD_TAG << 56 | (uint64_t)hash << 16 | bytes.size;
+        key[1] = (uint64_t)LONG_WORD_TAG << 56 | (uint64_t)hash << 16 | bytes.size;
     uint32_t *slot;
     for (size_t at = hash; *(slot = &vocabulary->slots[at & (vocabulary->slot_count - 1)]); at++) {
         const Word *word = &vocabulary->words.items[*slot];
-        if (word->key[1] == key.high &&
-            (is_long ? bytes_equal(word_bytes(word), bytes) : word->key[0] == key.low))
+        if (word->key[1] == key[1] &&
+            (is_long ? bytes_equal(word_bytes(word), bytes) : word->key[0] == key[0]))
             return *slot;
     }
     if (is_long)
-        key.low = (uintptr_t)keep_long_word(task, vocabulary, bytes);
-    if (is_long && !key.low)
+        key[0] = (uintptr_t)keep_long_word(task, vocabulary, bytes);
+    if (is_long && !key[0])
         return 0;
-    vocabulary->words.items[vocabulary->words.count] = (Word){.key = {key.low, key.high}};
+    vocabulary->words.items[vocabulary->words.count] = (Word){.key = {key[0], key[1]}};
     return *slot = (uint32_t)vocabulary->words.count++;
+}
+
+typedef struct {
+    ShortKey keys[LOOKUP_GROUP];
+    uint32_t numbers[LOOKUP_GROUP];
+} Guesses;
+
+// Guessing for a whole group, in steps, lets the cache misses overlap.
+__attribute__((noinline)) static void guess(const Vocabulary *vocabulary, const uint8_t *bytes,
+                                            const uint32_t *starts, const uint32_t *sizes,
+                                            size_t count, Guesses *restrict guesses) {
+    const uint64_t seeds[2] = {vocabulary->seeds[0], vocabulary->seeds[1]};
+    const uint32_t *slots = vocabulary->slots, mask = (uint32_t)vocabulary->slot_count - 1;
+    for (size_t i = 0; i < count; i++) {
+        guesses->keys[i] = short_key(bytes + starts[i], sizes[i]);
+        guesses->numbers[i] = hash_short(seeds, guesses->keys[i]) & mask;
+        __builtin_prefetch(&slots[guesses->numbers[i]]);
+    }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        guesses->numbers[i] = slots[guesses->numbers[i]];
+        __builtin_prefetch(&vocabulary->words.items[guesses->numbers[i]]);
+    }
 }
 
 bool vocabulary_number(Task *task, Vocabulary *vocabulary, const TokenBatch *batch,
                        const BatchWords *words, uint32_t *numbers, size_t stride) {
     if (!vocabulary_reserve(task, vocabulary, batch->count))
         return false;
-    const uint64_t seeds[2] = {vocabulary->seeds[0], vocabulary->seeds[1]};
-    const uint32_t *slots = vocabulary->slots, mask = (uint32_t)vocabulary->slot_count - 1;
     const Word *known = vocabulary->words.items;
-    const uint8_t *bytes = batch->bytes.data;
-    // Guessing for a group and checking afterwards lets the cache misses overlap.
     for (size_t first = 0; first < batch->count; first += LOOKUP_GROUP) {
         size_t count = MIN(LOOKUP_GROUP, batch->count - first);
-        ShortKey keys[LOOKUP_GROUP];
-        uint32_t guesses[LOOKUP_GROUP];
-        for (size_t i = 0; i < count; i++) {
-            keys[i] = short_key(bytes + words->start[first + i], words->size[first + i]);
-            guesses[i] = hash_short(seeds, keys[i]) & mask;
-            __builtin_prefetch(&slots[guesses[i]]);
-        }
-        for (size_t i = 0; i < count; i++) {
-            guesses[i] = slots[guesses[i]];
-            __builtin_prefetch(&known[guesses[i]]);
-        }
-        for (size_t i = 0; i < count; i++) {
-            uint32_t number = guesses[i];
-            if ((known[number].key[0] ^ keys[i].low) | (known[number].key[1] ^ keys[i].high))
-                number = find_or_add(task, vocabulary, batch_word(batch, words, first + i));
-            numbers[(first + i) * stride] = number;
+        Guesses guesses;
+        guess(vocabulary, batch->bytes.data, words->start + first, words->size + first, count,
+              &guesses);
+        for (size_t i = 0; i < count; i++, numbers += stride) {
+            const uint64_t *key = known[ *numbers = guesses.numbers[i]].key;
+            if (__builtin_expect(key[0] != guesses.keys[i][0] || key[1] != guesses.keys[i][1],
+                                 false))
+                *numbers = find_or_add(task, vocabulary, batch_word(batch, words, first + i));
         }
     }
     return task_ok(task);

@@ -2,26 +2,26 @@
 
 enum { ESCAPE = 15 };
 
-// `values[count]` is zero.
+// A bit for each of these 8 bytes that is ESCAPE, which none exceeds.
+static inline uint64_t escapes_among(const uint8_t *clipped) {
+    const uint64_t ones = UINT64_C(0x0101010101010101);
+    return ((load_u64(clipped) + ones) >> 4 & ones) * UINT64_C(0x0102040810204080) >> 56;
+}
+
 static uint8_t *put_nibbles(uint8_t *restrict out, const uint32_t *restrict values, size_t count) {
-    uint32_t greatest = 0;
-    uint8_t clipped[SPANS_BLOCK + 1];
-    for (size_t i = 0; i <= count; i++) {
-        clipped[i] = (uint8_t)MIN(values[i], ESCAPE);
-        greatest |= values[i];
-    }
+    uint8_t clipped[SPANS_BLOCK + 8];
+    for (size_t i = 0; i < count; i++)
+        clipped[i] = (uint8_t)(values[i] | -(uint32_t)(values[i] >> 4 != 0)) & ESCAPE;
+    store_u64(clipped + count, 0);
     for (size_t i = 0; i < (count + 1) / 2; i++)
         *out++ = (uint8_t)(clipped[2 * i] | clipped[2 * i + 1] << 4);
-    if (greatest < 0x80) { // every varint is one byte, which needs no branch
-        for (size_t i = 0; i < count; i++) {
-            *out = (uint8_t)(values[i] - ESCAPE);
-            out += values[i] >= ESCAPE;
-        }
-        return out;
+    for (size_t first = 0; first < count; first += 64) {
+        uint64_t escapes = 0;
+        for (size_t i = 0; i < MIN(64, count - first); i += 8)
+            escapes |= escapes_among(clipped + first + i) << i;
+        for (; escapes; escapes &= escapes - 1)
+            out = varint_put(out, values[first + (size_t)__builtin_ctzll(escapes)] - ESCAPE);
     }
-    for (size_t i = 0; i < count; i++)
-        if (values[i] >= ESCAPE)
-            out = varint_put(out, values[i] - ESCAPE);
     return out;
 }
 
@@ -48,13 +48,12 @@ static void write_block(Task *task, SpanWriter *writer) {
     uint8_t *out = buffer_room(task, &writer->stream->pending, (2 * count + 1) * VARINT_MAX);
     if (!out)
         return;
-    uint32_t steps[SPANS_BLOCK], any_slack = 0;
+    uint32_t *steps = writer->offsets, first_offset = steps[0], any_slack = 0;
     for (size_t i = 0; i + 1 < count; i++)
-        steps[i] = writer->offsets[i + 1] - writer->offsets[i];
+        steps[i] = steps[i + 1] - steps[i];
     for (size_t i = 0; i < count; i++)
         any_slack |= writer->slacks[i];
-    steps[count - 1] = writer->slacks[count] = 0;
-    out = varint_put(out, (uint64_t)writer->offsets[0] * 2 + (any_slack != 0));
+    out = varint_put(out, (uint64_t)first_offset * 2 + (any_slack != 0));
     out = put_nibbles(out, steps, count - 1);
     buffer_end_at(&writer->stream->pending,
                   any_slack ? put_nibbles(out, writer->slacks, count) : out);

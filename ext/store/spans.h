@@ -14,7 +14,7 @@ typedef struct {
     StreamWriter *stream;
     uint64_t start;
     size_t count;
-    uint32_t offsets[SPANS_BLOCK + 1], slacks[SPANS_BLOCK + 1];
+    uint32_t offsets[SPANS_BLOCK], slacks[SPANS_BLOCK];
     Numbers block_ends;
 } SpanWriter;
 

@@ -13,5 +13,9 @@ KERNEL_TARGET static inline uint64_t top_bits(Vector bytes) {
     return (uint32_t)_mm256_movemask_epi8((__m256i)bytes);
 }
 
+KERNEL_TARGET static inline uint32_t lowest_bit(uint64_t bits) {
+    return (uint32_t)_tzcnt_u64(bits);
+}
+
 #include "text/kernel_vector.h"
 #endif

@@ -13,5 +13,9 @@ static inline uint64_t top_bits(Vector bytes) {
     return (uint16_t)_mm_movemask_epi8((__m128i)bytes);
 }
 
+static inline uint32_t lowest_bit(uint64_t bits) {
+    return (uint32_t)__builtin_ctzll(bits | UINT64_C(1) << 63);
+}
+
 #include "text/kernel_vector.h"
 #endif
