@@ -1,6 +1,7 @@
 #include "build/indexer.h"
 
 #include "base/hash.h"
+#include "base/pages.h"
 
 // A document in hand takes about three times its size: the text, a number for each word, and its
 // part of the log. A quarter of the share is set aside for that.
@@ -16,6 +17,8 @@ static void take_large_turn(void *context) {
 }
 
 static void end_large_turn(Indexer *indexer) {
+    pages_give_back(indexer->loader.raw.data, indexer->loader.raw.capacity);
+    pages_give_back(indexer->loader.decoded.data, indexer->loader.decoded.capacity);
     loader_release(&indexer->loader);
     inverter_trim(&indexer->inverter);
     indexer->has_large_document = false;

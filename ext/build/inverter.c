@@ -1,10 +1,9 @@
 #include "build/inverter.h"
 
 #include "base/hash.h"
+#include "base/pages.h"
 
-#include <sys/mman.h>
-
-enum { SMALL_LOG = 1 << 20, HUGE_PAGE = 2 << 20, POLL_STRIDE = 1 << 20 };
+enum { SMALL_LOG = 1 << 20, POLL_STRIDE = 1 << 20 };
 
 static void open_segment(Inverter *inverter) {
     InverterSettings *settings = &inverter->settings;
@@ -19,10 +18,13 @@ void inverter_open(Inverter *inverter, InverterSettings settings) {
 }
 
 void inverter_trim(Inverter *inverter) {
+    pages_give_back(inverter->occurrences.items, inverter->occurrences.capacity * sizeof(uint32_t));
     ARRAY_FREE(&inverter->occurrences);
     ARRAY_FREE(&inverter->distinct);
-    if (inverter->documents.count == 0)
-        buffer_free(&inverter->log);
+    if (inverter->documents.count > 0)
+        return;
+    pages_give_back(inverter->log.data, inverter->log.capacity);
+    buffer_free(&inverter->log);
 }
 
 void inverter_close(Inverter *inverter) {
@@ -129,12 +131,8 @@ static uint8_t *log_room(Task *task, Inverter *inverter, size_t size) {
         return NULL;
     }
     if (needed > SMALL_LOG && log->capacity < inverter->settings.memory &&
-        buffer_room(task, log, MAX(size, inverter->settings.memory))) {
-        size_t skipped = -(uintptr_t)log->data % HUGE_PAGE;
-        if (log->capacity > skipped + HUGE_PAGE)
-            madvise(log->data + skipped, (log->capacity - skipped) / HUGE_PAGE * HUGE_PAGE,
-                    MADV_HUGEPAGE);
-    }
+        buffer_room(task, log, MAX(size, inverter->settings.memory)))
+        pages_prefer_huge(log->data, log->capacity);
     return buffer_room(task, log, size);
 }
 

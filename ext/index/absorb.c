@@ -31,15 +31,38 @@ static bool check_agreement(Task *task, const Options *own, const Index *other) 
     return task_ok(task);
 }
 
-// The target has the columns and weights of its documents, for as long as those all agree.
-static Setup *adopt_columns(Task *task, Index *target, const Options *theirs) {
-    const Options *own = &target->setup->options;
-    bool agree = agree_on(own, theirs, OPTION_TEXT) && agree_on(own, theirs, OPTION_WEIGHTS);
+static bool have_same_columns(const Setup *a, const Setup *b) {
+    const StringList *left = &a->table.columns, *right = &b->table.columns;
+    bool are_same = string_count(left) == string_count(right);
+    for (size_t i = 0; are_same && i < string_count(left); i++)
+        are_same = sqlite3_stricmp(name_at(left, i), name_at(right, i)) == 0;
+    return are_same;
+}
+
+static bool have_same_weights(const Setup *a, const Setup *b) {
+    Weights left = setup_weights(a), right = setup_weights(b);
+    bool are_same = left.count == right.count && (left.count == 0 || have_same_columns(a, b));
+    for (size_t i = 0; are_same && i < left.count; i++)
+        are_same = left.of_column[i] == right.of_column[i];
+    return are_same;
+}
+
+// The target has the columns and weights of its documents. It can do without the columns' names
+// once they differ, but other weights would change every score. NULL on failure.
+static Setup *adopt_columns(Task *task, Index *target, const Index *other) {
+    Setup *own = target->setup;
+    char *const *given = other->setup->options.given;
     bool is_first = target->stored->members.count == 0;
-    OptionChange changes[] = {{OPTION_TEXT, is_first ? theirs->given[OPTION_TEXT] : NULL},
-                              {OPTION_WEIGHTS, is_first ? theirs->given[OPTION_WEIGHTS] : NULL}};
-    return agree ? setup_retain(target->setup)
-                 : setup_save(task, &target->store, own, changes, LENGTH_OF(changes));
+    if (!is_first && !have_same_weights(own, other->setup)) {
+        task_fail(task, SQLITE_ERROR,
+                  "cannot merge '%s': its columns have other weights than those here", other->name);
+        return NULL;
+    }
+    if (!is_first && have_same_columns(own, other->setup))
+        return setup_retain(own);
+    OptionChange changes[] = {{OPTION_TEXT, is_first ? given[OPTION_TEXT] : NULL},
+                              {OPTION_WEIGHTS, is_first ? given[OPTION_WEIGHTS] : NULL}};
+    return setup_save(task, &target->store, &own->options, changes, LENGTH_OF(changes));
 }
 
 static void delete_namesakes(Task *task, Revision *revision, const Snapshot *own,
@@ -77,7 +100,7 @@ static void absorb(Task *task, Index *target, void *context) {
         other->current->members.count == 0)
         return;
     const Snapshot *theirs = other->current;
-    Setup *setup = adopt_columns(task, target, &other->setup->options);
+    Setup *setup = adopt_columns(task, target, other);
     Revision revision;
     if (revision_begin(task, &revision, &target->store, target->stored) && setup) {
         revision.next->options_hash = setup->hash;
@@ -85,7 +108,7 @@ static void absorb(Task *task, Index *target, void *context) {
         revision_settle(task, &revision);
         segments_merge(task, theirs->members.items, theirs->members.count, revision_sink(&revision),
                        target->progress);
-        compact(task, &revision, COMPACT_AFTER_CHANGES, target->progress);
+        compact(task, &revision, COMPACT_AFTER_BUILD, target->progress);
         revision_commit(task, &revision);
     }
     revision_close(&revision);

@@ -7,6 +7,10 @@
 
 char *absolute_directory(Task *task, const char *path) {
     char *absolute = task_ok(task) ? realpath(path, NULL) : NULL;
+    if (!absolute && errno == ENOENT && strpbrk(path, "*?"))
+        task_fail(task, SQLITE_ERROR,
+                  "there is no directory '%s'; patterns go in the option glob, as in glob='*.txt'",
+                  path);
     if (!absolute)
         task_fail_errno(task, "cannot read the directory", path, errno);
     return absolute;
@@ -109,9 +113,19 @@ static void bind_text(Task *task, Setup *setup, const Shape *shape) {
     buffer_free(&list);
 }
 
+// A current SQLite calls a whole schema malformed if it has a trigger on a shadow table.
+static bool is_shadow_table(Task *task, const Store *store, const Shape *shape) {
+    enum { TYPE = 2 };
+    sqlite3_stmt *row =
+        sql_prepare(task, store->db, "PRAGMA \"%w\".table_list(%Q)", store->schema, shape->name);
+    bool is_shadow =
+        sql_step(task, row) && bytes_equal(column_text(task, row, TYPE), bytes_of("shadow"));
+    sqlite3_finalize(row);
+    return is_shadow;
+}
+
 static void bind_liveness(Task *task, Options *options, const Shape *shape, const char *key,
-                          bool is_own_schema) {
-    bool can_be_live = is_own_schema && shape->kind == SHAPE_TABLE;
+                          bool can_be_live) {
     bool is_refused = options->given[OPTION_LIVE] && !option_is(options, OPTION_LIVE, "1");
     if (option_is(options, OPTION_LIVE, "1") && !can_be_live)
         task_fail(task, SQLITE_ERROR,
@@ -135,7 +149,9 @@ static void bind_table(Task *task, const Store *store, Setup *setup) {
     if (key) {
         bool is_own_schema = sqlite3_stricmp(schema, store->schema) == 0;
         bind_text(task, setup, &shape);
-        bind_liveness(task, options, &shape, key, is_own_schema);
+        bind_liveness(task, options, &shape, key,
+                      is_own_schema && shape.kind == SHAPE_TABLE &&
+                          !is_shadow_table(task, store, &shape));
         option_set(task, options, OPTION_KEY, key);
         option_set(task, options, OPTION_SOURCE, shape.name);
         // The index's own schema goes unnamed, so that the file can be attached under any name.

@@ -89,11 +89,13 @@ static void start_over(Task *task, Live *live, const CatchUp *work, StringList *
     if (live->is_marked)
         return;
     need_shape(task, live, setup, store);
+    Buffer index = {0};
     if (task_ok(task) && !triggers_are_intact(task, store, &setup->table, &live->shape))
         task_fail(task, SQLITE_ERROR,
                   "the triggers that follow '%s' have been dropped or changed, as a migration that "
-                  "rebuilds a table does; run SELECT invindex_refresh('%s')",
-                  setup->table.name, store->name);
+                  "rebuilds a table does; run SELECT invindex_refresh(%s)",
+                  setup->table.name, store_argument(task, store, &index));
+    buffer_free(&index);
     find_changed_content(task, work, keys);
 }
 

@@ -94,8 +94,12 @@ static void build_afresh(Task *task, Index *index, Setup *setup, bool is_creatio
     read_shape(task, setup, index->store.db, &shape);
     CatchUp work = begin_work(index, setup, &shape, snapshot_copy(task, NULL));
     work.compaction = COMPACT_AFTER_BUILD;
-    if (!is_creation) // frees the old pages first, for the new segments to use
+    if (!is_creation) {
+        // The old pages are freed first, for the new segments to use. With no journal that cannot
+        // be undone, so see that there is a source.
+        source_close(source_open(task, setup, index->store.db, &shape));
         save(task, index, work.snapshot, setup, COMPACT_AFTER_BUILD);
+    }
     if (task_ok(task) && setup_has_source(setup) && catch_up_fully(task, &work) && is_creation)
         refuse_if_nothing_to_index(task, &work);
     save(task, index, work.snapshot, setup, COMPACT_AFTER_BUILD);

@@ -34,13 +34,14 @@ bool reread_hits(Task *task, Rereader *rereader, const Document *indexed, const 
         loader_decode(task, &rereader->loader, &entry, &content))
         return hits_find(task, rereader->setup->analyzer, query,
                          (TextOfValues){content.text, content.values, content.value_count}, marked);
-    Buffer name = {0};
+    Buffer name = {0}, index = {0};
     if (task_ok(task))
         key_describe(task, &name, indexed->key);
     task_fail(task, SQLITE_ERROR,
-              "%s has changed or gone since it was indexed; run SELECT invindex_refresh('%s')%s",
-              buffer_string(&name), rereader->index->name,
+              "%s has changed or gone since it was indexed; run SELECT invindex_refresh(%s)%s",
+              buffer_string(&name), store_argument(task, &rereader->index->store, &index),
               rereader->setup->is_live ? ", or invindex_rebuild if no trigger saw the change" : "");
     buffer_free(&name);
+    buffer_free(&index);
     return false;
 }

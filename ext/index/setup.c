@@ -40,9 +40,24 @@ static void read_weights(Task *task, Setup *setup, const char *text) {
     }
     if (!is_good)
         task_fail(task, SQLITE_ERROR,
-                  "weights must be a positive number for each of the %zu text columns, not '%s'",
+                  "weights must be a positive number for each of the %zu text columns, between "
+                  "1e-100 and 1e100, not '%s'",
                   string_count(&setup->table.columns), text);
     string_list_free(&pieces);
+}
+
+static bool read_patterns(Task *task, StringList *patterns, const Options *options, Option option) {
+    pattern_list_split(task, patterns, bytes_of(options->given[option]));
+    for (size_t i = 0; i < string_count(patterns) && task_ok(task); i++) {
+        Bytes pattern = bytes_of(name_at(patterns, i));
+        if (pattern.data[0] == '/' || bytes_start_with(pattern, bytes_of("./")) ||
+            bytes_end_with(pattern, bytes_of("/")))
+            task_fail(task, SQLITE_ERROR,
+                      "the %s pattern '%.*s' can match nothing: paths below dir are written as "
+                      "sub/name, with no / or ./ before them and no / after",
+                      OPTION_INFO[option].name, BYTES_FORMAT(pattern));
+    }
+    return task_ok(task);
 }
 
 static void read_source(Task *task, Setup *setup, const char *schema) {
@@ -52,12 +67,11 @@ static void read_source(Task *task, Setup *setup, const char *schema) {
         (DirectoryRules){.path = given[OPTION_DIR],
                          .includes_hidden = option_is(options, OPTION_HIDDEN, "1"),
                          .follows_links = option_is(options, OPTION_LINKS, "follow")};
-    if (given[OPTION_GLOB] &&
-        pattern_list_split(task, &setup->directory.globs, bytes_of(given[OPTION_GLOB])) &&
+    if (given[OPTION_GLOB] && read_patterns(task, &setup->directory.globs, options, OPTION_GLOB) &&
         string_count(&setup->directory.globs) == 0)
         task_fail(task, SQLITE_ERROR, "glob needs a pattern, such as '*.txt'");
     if (given[OPTION_EXCLUDE])
-        pattern_list_split(task, &setup->directory.excludes, bytes_of(given[OPTION_EXCLUDE]));
+        read_patterns(task, &setup->directory.excludes, options, OPTION_EXCLUDE);
     setup->table = (TableRules){.schema = given[OPTION_SCHEMA] ? given[OPTION_SCHEMA] : schema,
                                 .name = given[OPTION_SOURCE],
                                 .key = given[OPTION_KEY]};
@@ -90,9 +104,9 @@ static void read_tokenizer(Task *task, Setup *setup) {
         name_list_split(task, &setup->fts5_arguments, bytes_from(value, fts5.size), ' ');
     else
         task_fail(task, SQLITE_ERROR,
-                  "unknown tokenizer '%.*s'; the choices are unicode, letters, whitespace and "
+                  "unknown tokenizer '%s'; the choices are unicode, letters, whitespace and "
                   "'fts5 NAME ARGS...'",
-                  BYTES_FORMAT(value));
+                  options->given[OPTION_TOKENIZER]);
 }
 
 Setup *setup_create(Task *task, Options *options, const char *schema) {

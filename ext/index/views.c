@@ -22,6 +22,10 @@ static const char *schema_of(View view) {
     return view.is_temporary ? "temp" : view.store->schema;
 }
 
+static bool is_in_temp(const Store *store) {
+    return sqlite3_stricmp(store->schema, "temp") == 0;
+}
+
 static bool is_name_byte(char byte) {
     return byte == '_' || (byte >= 'a' && byte <= 'z');
 }
@@ -69,12 +73,25 @@ static Standing standing_of(Task *task, View view, const char *main_name) {
     return standing;
 }
 
+// A temporary view must not hide a name that would be found before the index's own.
+static bool is_in_earlier_schema(Task *task, View view) {
+    Store earlier = {view.store->db, .name = view.store->name};
+    for (int i = 0; (earlier.schema = sqlite3_db_name(earlier.db, i)) &&
+                    sqlite3_stricmp(earlier.schema, view.store->schema) != 0;
+         i++)
+        if (!is_in_temp(&earlier) &&
+            standing_of(task, (View){&earlier, view.number, false}, earlier.name) != NAME_IS_FREE)
+            return true;
+    return false;
+}
+
 static void create(Task *task, View view) {
     const char *name = view.store->name;
     // A temporary view would hide whatever has its name beside the index.
     Standing stored = standing_of(task, (View){view.store, view.number, false}, name);
     Standing standing = view.is_temporary ? standing_of(task, view, name) : stored;
-    if (standing == NAME_IS_TAKEN || stored == NAME_IS_TAKEN)
+    if (standing == NAME_IS_TAKEN || stored == NAME_IS_TAKEN ||
+        (view.is_temporary && standing == NAME_IS_FREE && is_in_earlier_schema(task, view)))
         task_fail(
             task, SQLITE_ERROR,
             "the name '%s_%s' is taken by something that invindex_views did not make for this "
@@ -91,10 +108,6 @@ static void create(Task *task, View view) {
 
 static View view_at(const Store *store, size_t bit) {
     return (View){store, bit % VIEW_COUNT, bit >= VIEW_COUNT};
-}
-
-static bool is_in_temp(const Store *store) {
-    return sqlite3_stricmp(store->schema, "temp") == 0;
 }
 
 bool views_restore(Task *task, const Store *store, ViewSet views) {

@@ -48,7 +48,8 @@ static void lex_quoted(Task *task, Lexer *lexer) {
     while (character_at(lexer->text, lexer->at) == '*')
         lexer->at++;
     ARRAY_PUSH(task, lexer->lexemes,
-               (Lexeme){LEXEME_TEXT, 0, bytes_slice(lexer->text, start, end), true, is_prefix});
+               (Lexeme){LEXEME_TEXT, .text = bytes_slice(lexer->text, start, end),
+                        .is_quoted = true, .is_prefix = is_prefix});
 }
 
 static bool lex_column(Task *task, Lexer *lexer) {
@@ -83,10 +84,11 @@ static bool read_near(Bytes word, uint32_t *distance) {
 }
 
 static Lexeme classify(Bytes word, bool may_be_operator) {
+    // AND says nothing that a space does not.
     static const struct {
         const char *name;
         LexemeKind kind;
-    } operators[] = {{"AND", LEXEME_AND}, {"OR", LEXEME_OR}, {"NOT", LEXEME_NOT}};
+    } operators[] = {{"AND", LEXEME_STRAY}, {"OR", LEXEME_OR}, {"NOT", LEXEME_NOT}};
     Lexeme lexeme = {.kind = LEXEME_TEXT, .text = word};
     for (size_t i = 0; may_be_operator && i < LENGTH_OF(operators); i++)
         if (bytes_equal(word, bytes_of(operators[i].name)))
@@ -106,7 +108,7 @@ static void lex_term(Task *task, Lexer *lexer, bool may_exclude) {
     if (may_exclude && lexer->text.data[start] == '-' && second != '-') {
         lexer->at++;
         if (!starts_nothing(second))
-            ARRAY_PUSH(task, lexer->lexemes, (Lexeme){.kind = LEXEME_NOT});
+            ARRAY_PUSH(task, lexer->lexemes, (Lexeme){.kind = LEXEME_NOT, .is_minus = true});
     }
     lex_column(task, lexer);
     bool may_be_operator = lexer->at == start;

@@ -10,7 +10,6 @@ typedef enum {
     LEXEME_CLOSE,
     LEXEME_NOT,
     LEXEME_NEAR,
-    LEXEME_AND,
     LEXEME_OR,
     LEXEME_END,
     LEXEME_STRAY, // never left in the result
@@ -21,6 +20,7 @@ typedef struct {
     uint32_t number; // a column, or NEAR's distance
     Bytes text;
     bool is_quoted, is_prefix;
+    bool is_minus; // a NOT that belongs to the next term
 } Lexeme;
 
 typedef ARRAY(Lexeme) Lexemes;

@@ -1,7 +1,7 @@
 // Recursive descent in which anything may come up empty: a term of stop words, an operator with
 // nothing to work on. What is empty drops out, and so no text is an error.
 //
-//   any   = all ("OR" all)*          all     = ("AND"? "NOT"* chain)*
+//   any   = all ("OR" all)*          all     = ("NOT"* chain)*
 //   chain = operand ("NEAR" operand)*    operand = column? (text | "(" any ")")
 #include "query/terms.h"
 
@@ -99,16 +99,20 @@ static bool is_term(const Parser *parser, uint32_t node) {
     return node != NO_NODE && parser->query->nodes.items[node].kind == NODE_TERM;
 }
 
-// Each neighbouring pair of terms is a NEAR of its own. Beside anything else, NEAR means AND.
+// Each neighbouring pair of terms is a NEAR of its own. Beside anything else, NEAR means AND. As in
+// a phrase, a stop word between two terms stands for any word.
 static uint32_t parse_chain(Parser *parser, uint32_t column) {
     size_t base = parser->stack.count;
     uint32_t left = parse_operand(parser, column);
     bool left_is_paired = false;
-    while (parser->next->kind == LEXEME_NEAR) {
-        uint32_t distance = parser->next++->number;
-        if (!starts_operand(parser->next))
+    for (uint64_t bridged = 0; parser->next->kind == LEXEME_NEAR;) {
+        uint32_t distance = (uint32_t)MIN(bridged + parser->next->number, INT32_MAX);
+        if (!starts_operand(++parser->next))
             continue;
         uint32_t right = parse_operand(parser, column);
+        bridged = right == NO_NODE ? (uint64_t)distance + 1 : 0;
+        if (right == NO_NODE)
+            continue;
         bool is_pair = is_term(parser, left) && is_term(parser, right);
         if (is_pair) {
             size_t pair = parser->stack.count;
@@ -132,7 +136,7 @@ static uint32_t parse_all(Parser *parser, uint32_t column) {
     for (LexemeKind kind;
          (kind = parser->next->kind) != LEXEME_OR && kind != LEXEME_CLOSE && kind != LEXEME_END;) {
         if (!starts_operand(parser->next)) {
-            negations = kind == LEXEME_NOT ? negations + 1 : 0;
+            negations += kind == LEXEME_NOT;
             parser->next++;
             continue;
         }
@@ -156,6 +160,24 @@ static uint32_t parse_any(Parser *parser, uint32_t column) {
     return make_group(parser, NODE_OR, base);
 }
 
+// Drops punctuation and empty brackets, so that they use up no operator but their own minus.
+static void drop_wordless(Task *task, TermMaker *terms, Lexemes *lexemes) {
+    Lexeme *items = lexemes->items;
+    size_t kept = 0;
+    for (size_t i = 0; i < lexemes->count; i++) {
+        bool closes_nothing = items[i].kind == LEXEME_CLOSE && items[kept - 1].kind == LEXEME_OPEN;
+        if (!closes_nothing &&
+            (items[i].kind != LEXEME_TEXT || term_has_words(task, terms, &items[i]))) {
+            items[kept++] = items[i];
+            continue;
+        }
+        kept -= closes_nothing;
+        kept -= kept > 0 && items[kept - 1].kind == LEXEME_COLUMN;
+        kept -= kept > 0 && items[kept - 1].is_minus;
+    }
+    lexemes->count = kept;
+}
+
 bool query_parse(Task *task, Query *query, const QueryRules *rules, Bytes text) {
     *query = (Query){.root = NO_NODE};
     if (text.size > MAX_QUERY_BYTES)
@@ -163,6 +185,7 @@ bool query_parse(Task *task, Query *query, const QueryRules *rules, Bytes text) 
     Lexemes lexemes = {0};
     if (query_lex(task, text, rules->columns, &lexemes)) {
         Parser parser = {task, query, lexemes.items, .terms = {.query = query, .rules = rules}};
+        drop_wordless(task, &parser.terms, &lexemes);
         query->root = parse_any(&parser, ANY_COLUMN);
         term_maker_free(&parser.terms);
         string_set_free(&parser.known_nodes);

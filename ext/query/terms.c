@@ -60,13 +60,19 @@ static void find_echoes(Slot *slots, uint32_t count) {
     }
 }
 
-uint32_t term_make(Task *task, TermMaker *maker, const Lexeme *lexeme, uint32_t column) {
-    Query *query = maker->query;
+bool term_has_words(Task *task, TermMaker *maker, const Lexeme *lexeme) {
     string_list_truncate(&maker->words, 0);
     string_list_truncate(&maker->forms, 0);
     analyzer_run(task, maker->rules->analyzer, lexeme->text,
                  lexeme->is_prefix ? TEXT_OF_PREFIX_QUERY : TEXT_OF_QUERY,
                  (TokenSink){take_words, maker});
+    return string_count(&maker->words) > 0;
+}
+
+uint32_t term_make(Task *task, TermMaker *maker, const Lexeme *lexeme, uint32_t column) {
+    Query *query = maker->query;
+    if (!term_has_words(task, maker, lexeme))
+        return NOT_IN_SET;
     Term term = add_slots(task, maker, lexeme, column);
     if (term.slot_count == 0 || !task_ok(task))
         return NOT_IN_SET;

@@ -14,4 +14,6 @@ typedef struct {
 
 // The term's number; NOT_IN_SET if the text has no words but stop words, or on failure.
 uint32_t term_make(Task *task, TermMaker *maker, const Lexeme *lexeme, uint32_t column);
+// Stop words count.
+bool term_has_words(Task *task, TermMaker *maker, const Lexeme *lexeme);
 void term_maker_free(TermMaker *maker);

@@ -69,6 +69,11 @@ static void report(Task *task, const Loader *loader, const Entry *entry, Fault f
                   "%s is not %s: it has a UTF-16 byte-order mark at byte offset 0; use "
                   "encoding='utf-16', or invalid=skip to leave it out",
                   name, fault.encoding->name);
+    else if (fault.encoding == &UTF8_ENCODING)
+        task_fail(task, SQLITE_ERROR,
+                  "%s is not valid utf-8 at byte offset %zu; mend it, or use invalid=replace or "
+                  "invalid=skip. It is TEXT, and encoding applies only to BLOBs",
+                  name, fault.offset);
     else
         task_fail(task, SQLITE_ERROR,
                   "%s is not valid %s at byte offset %zu; name its encoding, as in "

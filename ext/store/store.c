@@ -18,6 +18,13 @@ void store_close(Store *store) {
     cache_clear(&store->cache);
 }
 
+const char *store_argument(Task *task, const Store *store, Buffer *out) {
+    bool is_main = sqlite3_stricmp(store->schema, "main") == 0;
+    sql_append(task, out, "'%q%s%q'", is_main ? "" : store->schema, is_main ? "" : ".",
+               store->name);
+    return buffer_string(out);
+}
+
 bool store_create(Task *task, Store *store) {
     return sql_run(task, store->db,
                    "CREATE TABLE " TABLE "(id INTEGER PRIMARY KEY, checksum INTEGER, bytes BLOB)",
@@ -104,7 +111,7 @@ bool store_write_chunk(Task *task, Store *store, uint32_t segment, uint32_t plac
               sqlite3_bind_blob64(write, 3, bytes.size ? bytes.data : (const uint8_t *)"",
                                   bytes.size, SQLITE_STATIC));
     int64_t users_rowid = sqlite3_last_insert_rowid(store->db);
-    sql_step(task, write);
+    sql_step_integer(task, write); // has a row under PRAGMA count_changes
     sqlite3_set_last_insert_rowid(store->db, users_rowid);
     sqlite3_bind_null(write, 3);
     store->bytes_since_writeback += bytes.size;

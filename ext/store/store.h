@@ -25,6 +25,9 @@ typedef struct {
 
 void store_close(Store *store);
 
+// The index as a function's argument, for messages: 'idx' or 'schema.idx'.
+const char *store_argument(Task *task, const Store *store, Buffer *out);
+
 bool store_create(Task *task, Store *store);
 bool store_drop(Task *task, Store *store);
 bool store_rename(Task *task, Store *store, const char *new_name);

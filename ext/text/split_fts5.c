@@ -25,6 +25,14 @@ static fts5_api *find_fts5(Task *task, sqlite3 *db) {
     return task_ok(task) ? api : NULL;
 }
 
+// SQLite 3.40's trigram reads past its arguments unless they come in pairs.
+static bool would_crash_trigram(const char **words, int count) {
+    int at = 0;
+    while (at < count && sqlite3_stricmp(words[at], "porter") == 0)
+        at++;
+    return at < count && sqlite3_stricmp(words[at], "trigram") == 0 && (count - at) % 2 == 0;
+}
+
 static void create_instance(Task *task, Fts5Splitter *splitter, fts5_api *api, const char **words,
                             int count) {
     void *context = NULL;
@@ -34,7 +42,9 @@ static void create_instance(Task *task, Fts5Splitter *splitter, fts5_api *api, c
                   words[0]);
         return;
     }
-    int code = splitter->methods.xCreate(context, words + 1, count - 1, &splitter->instance);
+    int code = would_crash_trigram(words, count)
+                   ? SQLITE_ERROR
+                   : splitter->methods.xCreate(context, words + 1, count - 1, &splitter->instance);
     if (code == SQLITE_NOMEM)
         task_out_of_memory(task);
     else if (code != SQLITE_OK)

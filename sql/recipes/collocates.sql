@@ -1,5 +1,5 @@
--- The words that keep a word company, by the Dice coefficient: twice the times that the two
--- meet, over the sum of their counts. It discounts words that are common everywhere.
+-- The words that keep a word company, by the strength of the tie: twice the times that the two
+-- meet, over the sum of their counts. That discounts words that are common everywhere.
 --   :word   as indexed
 --   :span   how many positions to look on each side (4)
 --   :limit  how many (10)
@@ -16,8 +16,8 @@ WITH company AS (
 )
 SELECT c.word, c.together,
        round(2.0 * c.together / (w.total + (SELECT total FROM idx_words WHERE word = :word)), 3)
-         AS dice
+         AS strength
 FROM company AS c
 CROSS JOIN idx_words AS w ON w.word = c.word
-ORDER BY dice DESC, c.word
+ORDER BY strength DESC, c.word
 LIMIT coalesce(:limit, 10);

@@ -70,16 +70,18 @@ proc evaluator::simplified {tree {column ""}} {
         near {
             set kind and
             set children {}
-            set terms [lmap {term -} $rest {simplified $term $column}]
             set before {}
-            foreach term $terms after [lrange $terms 1 end] {- distance} $rest {
-                if {$term ne {} && $after ne {}} {
-                    lappend children [list pair $term $distance $after]
-                } elseif {$before eq {}} {
-                    lappend children $term
+            # A stop word between two terms is one more word that may lie between them.
+            foreach {term distance} $rest {
+                set term [simplified $term $column]
+                if {$term eq {}} {
+                    if {$distance ne {}} {incr between [expr {$distance + 1}]}
+                    continue
                 }
-                set before $term
+                if {$before ne {}} {lappend children [list pair $before $between $term]}
+                lassign [list $term $distance] before between
             }
+            if {$children eq {}} {set children [list $before]}
         }
         default {set children [lmap child $rest {simplified $child $column}]}
     }
