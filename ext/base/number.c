@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static bool accept(ByteReader *in, char character) {
+static bool accept(ByteReader *in, uint8_t character) {
     bool found = reader_has_more(in) && *in->at == character;
     if (found)
         in->at++;

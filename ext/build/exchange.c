@@ -7,9 +7,9 @@ enum { MOST_WAITING_JOBS = 32, MOST_PARCELS = 48, POLL_NANOSECONDS = 20 * 1000 *
 
 #define LIST_PUSH(list, item) ((item)->next = (list), (list) = (item))
 
-#define LIST_APPEND(Type, list, item)                                                              \
+#define LIST_APPEND(list, item)                                                                    \
     do {                                                                                           \
-        Type **link = &(list);                                                                     \
+        __typeof__(&(list)) link = &(list);                                                        \
         while (*link)                                                                              \
             link = &(*link)->next;                                                                 \
         LIST_PUSH(*link, item);                                                                    \
@@ -73,7 +73,7 @@ static void note_failure(Exchange *exchange, Task *failure, uint64_t job_number)
 
 Job *exchange_post_job(Exchange *exchange, Job *job) {
     pthread_mutex_lock(&exchange->lock);
-    LIST_APPEND(Job, exchange->waiting, job);
+    LIST_APPEND(exchange->waiting, job);
     exchange->waiting_count++;
     exchange->unfinished_count++;
     Job *spare = take_job(&exchange->spare_jobs);
@@ -174,7 +174,7 @@ void exchange_send_parcel(Exchange *exchange, Parcel *parcel) {
     pthread_mutex_lock(&exchange->lock);
     while (exchange->parcel_count >= MOST_PARCELS && !exchange_is_unwanted(exchange, 0))
         pthread_cond_wait(&exchange->workers_can_go_on, &exchange->lock);
-    LIST_APPEND(Parcel, exchange->parcels, parcel);
+    LIST_APPEND(exchange->parcels, parcel);
     exchange->parcel_count++;
     unlock_and_wake(exchange, &exchange->caller_has_work);
 }

@@ -41,7 +41,7 @@ bool name_list_add_unquoted(Task *task, StringList *names, Bytes text) {
     return name_list_add(task, names, "") && task_ok(task);
 }
 
-bool name_list_split(Task *task, StringList *names, Bytes text, char separator) {
+bool name_list_split(Task *task, StringList *names, Bytes text, uint8_t separator) {
     for (;;) {
         text = trim_spaces(text);
         size_t end = quoted_size(text);

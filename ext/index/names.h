@@ -10,7 +10,7 @@ bool name_list_add_unquoted(Task *task, StringList *names, Bytes text);
 
 // Adds each piece between separators, trimmed and unquoted. A space as the separator stands for any
 // run of white space.
-bool name_list_split(Task *task, StringList *names, Bytes text, char separator);
+bool name_list_split(Task *task, StringList *names, Bytes text, uint8_t separator);
 
 // Adds each comma-separated GLOB pattern, trimmed. A comma inside [] is part of its pattern.
 bool pattern_list_split(Task *task, StringList *patterns, Bytes text);

@@ -12,9 +12,9 @@ typedef enum {
 
 typedef struct {
     TokenizerKind tokenizer;
-    const char *tokenchars; // or NULL
     bool folds_accents;
-    const char *stemmer; // or NULL
+    const char *tokenchars; // or NULL
+    const char *stemmer;    // or NULL
     const StringSet *stop_words;
     struct Fts5Splitter *fts5; // under TOKENIZER_FTS5; for the connection's thread only
 } WordRules;

@@ -33,6 +33,15 @@ size_t parameter_count(Task *task, sqlite3_value *value, const char *name, int l
     return (size_t)MIN(MAX(count, least), INT32_MAX);
 }
 
+Bytes parameter_text(Task *task, Setup *setup, sqlite3_value *value, Buffer *decoded) {
+    if (sqlite3_value_type(value) != SQLITE_BLOB || !setup_need_encoding(task, setup))
+        return value_text(task, value);
+    encoding_decode(task, &setup->text.encoding, value_blob(task, value), true, decoded);
+    if (decoded->size > MAX_DOCUMENT_BYTES)
+        task_fail(task, SQLITE_TOOBIG, "the text is longer than 2 GiB");
+    return task_ok(task) && decoded->size ? buffer_bytes(decoded) : bytes_of("");
+}
+
 bool parameter_query(Task *task, const Cursor *cursor, sqlite3_value *text, Query *query) {
     query_free(query);
     return setup_parse_query(task, cursor->setup, &cursor->index->store, value_text(task, text),

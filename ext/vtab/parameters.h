@@ -16,3 +16,6 @@ size_t parameter_count(Task *task, sqlite3_value *value, const char *name, int l
 
 // Parses a query that is to be run against the index's postings.
 bool parameter_query(Task *task, const Cursor *cursor, sqlite3_value *text, Query *query);
+
+// A BLOB is in the index's encoding, as it would be in a source table, and goes to `decoded`.
+Bytes parameter_text(Task *task, Setup *setup, sqlite3_value *value, Buffer *decoded);

@@ -41,16 +41,6 @@ static void mark_file(Task *task, const Call *call, const Query *query, MarkedTe
     file_scan_close(&files);
 }
 
-// A BLOB is read as the index would read it.
-static Bytes text_to_highlight(Task *task, Setup *setup, sqlite3_value *value, Buffer *decoded) {
-    if (sqlite3_value_type(value) != SQLITE_BLOB || !setup_need_encoding(task, setup))
-        return value_text(task, value);
-    encoding_decode(task, &setup->text.encoding, value_blob(task, value), true, decoded);
-    if (decoded->size > MAX_DOCUMENT_BYTES)
-        task_fail(task, SQLITE_TOOBIG, "the value holds more than 2 GiB of text");
-    return task_ok(task) && decoded->size ? buffer_bytes(decoded) : bytes_of("");
-}
-
 static void write_passage(Task *task, const Call *call, size_t snippet_words, Style style) {
     Index *index = call->index;
     if (sqlite3_value_type(call->values[SUBJECT]) == SQLITE_NULL)
@@ -71,7 +61,7 @@ static void write_passage(Task *task, const Call *call, size_t snippet_words, St
             snapshot_release(snapshot);
             passage_snippet(task, &marked, query.terms.count, snippet_words, style, &passage);
         } else {
-            Bytes text = text_to_highlight(task, index->setup, call->values[SUBJECT], &decoded);
+            Bytes text = parameter_text(task, index->setup, call->values[SUBJECT], &decoded);
             Value whole = {0, (uint32_t)text.size, ANY_COLUMN, false};
             hits_find(task, index->setup->analyzer, &query, (TextOfValues){text, &whole, 1},
                       &marked);

@@ -36,17 +36,6 @@ static bool settle(TokensCursor *self) {
     return self->position < self->spans.count;
 }
 
-// A blob is in the index's encoding, as it would be in a source table.
-static Bytes text_of(Task *task, Setup *setup, sqlite3_value *value, Buffer *decoded) {
-    if (sqlite3_value_type(value) != SQLITE_BLOB)
-        return value_text(task, value);
-    if (setup_need_encoding(task, setup))
-        encoding_decode(task, &setup->text.encoding, value_blob(task, value), true, decoded);
-    if (decoded->size > MAX_DOCUMENT_BYTES)
-        task_fail(task, SQLITE_TOOBIG, "the text is longer than 2 GiB");
-    return buffer_bytes(decoded);
-}
-
 static bool start(Task *task, Cursor *cursor, Arguments arguments) {
     TokensCursor *self = (TokensCursor *)cursor;
     string_list_truncate(&self->words, 0);
@@ -55,8 +44,9 @@ static bool start(Task *task, Cursor *cursor, Arguments arguments) {
         !setup_need_analyzer(task, cursor->setup, &cursor->index->store))
         return false;
     Buffer decoded = {0};
-    analyzer_run(task, cursor->setup->analyzer, text_of(task, cursor->setup, self->text, &decoded),
-                 TEXT_OF_DOCUMENT, (TokenSink){take_words, self});
+    analyzer_run(task, cursor->setup->analyzer,
+                 parameter_text(task, cursor->setup, self->text, &decoded), TEXT_OF_DOCUMENT,
+                 (TokenSink){take_words, self});
     buffer_free(&decoded);
     return task_ok(task) && settle(self);
 }
