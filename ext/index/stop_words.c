@@ -30,7 +30,9 @@ bool stop_words_copy(Task *task, Store *store, Setup *setup, const char *schema,
     if (!setup_need_analyzer(task, setup, store))
         return false;
     // Stop words are removed before stems and accents are, so they keep both.
-    WordRules rules = {setup->words.tokenizer, setup->words.tokenchars, .fts5 = setup->words.fts5};
+    WordRules rules = {.tokenizer = setup->words.tokenizer,
+                       .tokenchars = setup->words.tokenchars,
+                       .fts5 = setup->words.fts5};
     Analyzer *analyzer = analyzer_open(task, &rules);
     sqlite3_stmt *rows = sql_prepare(task, store->db, "SELECT * FROM \"%w\".\"%w\"", schema, table);
     StringList words = {0};
