@@ -113,15 +113,18 @@ static void bind_text(Task *task, Setup *setup, const Shape *shape) {
     buffer_free(&list);
 }
 
-// A current SQLite calls a whole schema malformed if it has a trigger on a shadow table.
-static bool is_shadow_table(Task *task, const Store *store, const Shape *shape) {
+// SQLite's own tables take none, and a current SQLite calls a whole schema malformed if it has a
+// trigger on a shadow table.
+static bool takes_triggers(Task *task, const Store *store, const Shape *shape) {
     enum { TYPE = 2 };
+    if (shape->kind != SHAPE_TABLE || sqlite3_strlike("sqlite\\_%", shape->name, '\\') == 0)
+        return false;
     sqlite3_stmt *row =
         sql_prepare(task, store->db, "PRAGMA \"%w\".table_list(%Q)", store->schema, shape->name);
     bool is_shadow =
         sql_step(task, row) && bytes_equal(column_text(task, row, TYPE), bytes_of("shadow"));
     sqlite3_finalize(row);
-    return is_shadow;
+    return !is_shadow;
 }
 
 static void bind_liveness(Task *task, Options *options, const Shape *shape, const char *key,
@@ -150,8 +153,7 @@ static void bind_table(Task *task, const Store *store, Setup *setup) {
         bool is_own_schema = sqlite3_stricmp(schema, store->schema) == 0;
         bind_text(task, setup, &shape);
         bind_liveness(task, options, &shape, key,
-                      is_own_schema && shape.kind == SHAPE_TABLE &&
-                          !is_shadow_table(task, store, &shape));
+                      is_own_schema && takes_triggers(task, store, &shape));
         option_set(task, options, OPTION_KEY, key);
         option_set(task, options, OPTION_SOURCE, shape.name);
         // The index's own schema goes unnamed, so that the file can be attached under any name.

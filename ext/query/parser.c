@@ -99,8 +99,8 @@ static bool is_term(const Parser *parser, uint32_t node) {
     return node != NO_NODE && parser->query->nodes.items[node].kind == NODE_TERM;
 }
 
-// Each neighbouring pair of terms is a NEAR of its own. Beside anything else, NEAR means AND. As in
-// a phrase, a stop word between two terms stands for any word.
+// Each neighbouring pair of terms is a NEAR of its own. Beside anything else, NEAR means AND. A
+// stop word between two terms is one more word that may lie between them.
 static uint32_t parse_chain(Parser *parser, uint32_t column) {
     size_t base = parser->stack.count;
     uint32_t left = parse_operand(parser, column);
@@ -110,7 +110,7 @@ static uint32_t parse_chain(Parser *parser, uint32_t column) {
         if (!starts_operand(++parser->next))
             continue;
         uint32_t right = parse_operand(parser, column);
-        bridged = right == NO_NODE ? (uint64_t)distance + 1 : 0;
+        bridged = right == NO_NODE ? distance + string_count(&parser->terms.words) : 0;
         if (right == NO_NODE)
             continue;
         bool is_pair = is_term(parser, left) && is_term(parser, right);

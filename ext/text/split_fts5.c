@@ -5,6 +5,9 @@
 
 #include <limits.h>
 
+// A tokenizer such as porter wraps the one that its arguments name, a stack frame for each.
+enum { MOST_ARGUMENTS = 64 };
+
 struct Fts5Splitter {
     fts5_tokenizer methods;
     Fts5Tokenizer *instance;
@@ -53,7 +56,10 @@ static void create_instance(Task *task, Fts5Splitter *splitter, fts5_api *api, c
 
 Fts5Splitter *fts5_open(Task *task, sqlite3 *db, const StringList *arguments) {
     size_t count = string_count(arguments);
-    fts5_api *api = find_fts5(task, db);
+    if (count > MOST_ARGUMENTS + 1)
+        task_fail(task, SQLITE_ERROR, "an FTS5 tokenizer takes at most %d arguments",
+                  MOST_ARGUMENTS);
+    fts5_api *api = task_ok(task) ? find_fts5(task, db) : NULL;
     Fts5Splitter *splitter = allocate(task, 1, sizeof *splitter);
     char **words = allocate(task, count + 1, sizeof *words);
     for (size_t i = 0; words && i < count; i++) {

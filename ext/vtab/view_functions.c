@@ -25,7 +25,7 @@ static void append_value(Task *task, Buffer *out, sqlite3_value *value) {
 }
 
 // invindex_join(separator, a, b, ...) is group_concat(a || b || ..., separator), without the
-// allocation for each piece that takes half of a view's time.
+// allocation for each piece that takes half of a view's time. A NULL piece is empty.
 static void join_row(sqlite3_context *result, int count, sqlite3_value **values) {
     Buffer *text = sqlite3_aggregate_context(result, sizeof *text);
     Task task = {.code = text ? SQLITE_OK : SQLITE_NOMEM};

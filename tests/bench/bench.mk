@@ -1,4 +1,4 @@
-# `make bench`, or `make bench PARTS='search size'`. docs/performance.md gives the method.
+# `make bench`, or `make bench PARTS='search lookups'`. docs/performance.md gives the method.
 
 BENCH_DIR ?= build/bench
 

@@ -31,14 +31,12 @@ proc build_table_ours {path original} {
     seconds {ours eval {CREATE VIRTUAL TABLE idx USING invindex(source=entries, text=body)}}
 }
 
-proc build_table_fts5 {path original} {
+proc build_table_fts5 {path original {options {}}} {
     fresh_database fts5 $path $original
     seconds {
         fts5 transaction {
-            fts5 eval {
-                CREATE VIRTUAL TABLE fts USING fts5(body, content='');
-                INSERT INTO fts(rowid, body) SELECT id, body FROM entries;
-            }
+            fts5 eval "CREATE VIRTUAL TABLE fts USING fts5(body, content=''$options)"
+            fts5 eval {INSERT INTO fts(rowid, body) SELECT id, body FROM entries}
         }
     }
 }

@@ -93,16 +93,21 @@ proc bench_writes {} {
     }]
     dict with time {}
     report_cost "A write and a lookup, ten times GCIDE, against once" $large $small 2
-    report_speed "A write and a lookup, GCIDE, against FTS5 with triggers" $small $theirs {}
+    report_speed "A write and a lookup, GCIDE, against FTS5 with triggers" $small $theirs {} \
+        "Write a row and look it up"
 
-    set bodies [ours eval {SELECT body FROM entries WHERE id % 12 = 0 LIMIT 10000}]
+    set chosen {SELECT body FROM entries WHERE id % 12 = 0 LIMIT 10000}
+    set bodies [ours eval $chosen]
     set time [alternate 5 {
         theirs {insert_rows fts5 $bodies}
         inserts {insert_rows ours $bodies}
         refresh {timed_refresh 0}
+        theirs_at_once {seconds {fts5 eval "INSERT INTO entries(body) $chosen"}}
+        at_once {expr {[seconds {ours eval "INSERT INTO entries(body) $chosen"}] + [timed_refresh 0]}}
     }]
     dict with time {}
-    report_speed "Insert 10,000 rows, against FTS5 with triggers" $inserts $theirs 1
-    report_speed "The same, and the refresh" [expr {$inserts + $refresh}] $theirs 1 \
+    report_speed "Insert 10,000 rows one by one, against FTS5 with triggers" $inserts $theirs 1
+    report_speed "The same, and the refresh" [expr {$inserts + $refresh}] $theirs 1
+    report_speed "The same, in one statement" $at_once $theirs_at_once 1 \
         "Insert 10,000 rows and refresh"
 }

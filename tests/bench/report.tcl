@@ -36,7 +36,8 @@ proc report_speed {work ours other target {label {}} {our_note {}} {other_note {
 # The ratio is our figure over the other.
 proc report_cost {work ours other limit {shown_by show_time}} {
     set ratio [expr {double($ours) / $other}]
-    add_row $work [$shown_by $ours] [$shown_by $other] "[show_ratio $ratio]× as much" \
+    set measure [expr {$shown_by eq "show_time" ? "the time" : "the size"}]
+    add_row $work [$shown_by $ours] [$shown_by $other] "[show_ratio $ratio]× $measure" \
         "at most $limit×" [expr {$ratio <= $limit}]
 }
 
@@ -50,10 +51,10 @@ proc show_mebibytes {bytes} {
 
 proc chart {} {
     set height [expr {[llength $::BARS] / 2 * 26 + 70}]
-    set x_of {ratio {expr {round(290 + 180 * log10($ratio))}}}
+    set x_of {ratio {expr {round(330 + 160 * log10($ratio))}}}
     lappend lines "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 760 $height'\
         font-family='sans-serif' font-size='14'>" "<rect width='760' height='$height' fill='#fff'/>" \
-        "<text x='290' y='22' font-weight='bold'>Times as fast as FTS5 (logarithmic)</text>"
+        "<text x='330' y='22' font-weight='bold'>Times as fast as FTS5 (logarithmic)</text>"
     foreach tick {1 3 10 30 100} {
         set x [apply $x_of $tick]
         lappend lines "<path d='M$x 34V[expr {$height - 28}]' stroke='#ccc'/>" \
@@ -62,9 +63,9 @@ proc chart {} {
     set y 53
     foreach {label ratio} $::BARS {
         set x [apply $x_of $ratio]
-        lappend lines "<text x='280' y='$y' text-anchor='end'>$label</text>" \
-            "<path d='M290 [expr {$y - 5}]H$x' stroke='#2a6fb0' stroke-width='18'/>" \
-            "<text x='[expr {max($x, 290) + 6}]' y='$y'>[show_ratio $ratio]×</text>"
+        lappend lines "<text x='240' y='$y' text-anchor='end'>$label</text>" \
+            "<path d='M330 [expr {$y - 5}]H$x' stroke='#2a6fb0' stroke-width='18'/>" \
+            "<text x='[expr {max($x, 330) + 6}]' y='$y'>[show_ratio $ratio]×</text>"
         incr y 26
     }
     join [list {*}$lines </svg>] \n

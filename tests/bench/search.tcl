@@ -35,9 +35,14 @@ proc require_right_answers {query} {
     require {$best eq $all} "best ten of $query"
 }
 
+proc second_run {db sql} {
+    uplevel 1 [list $db eval $sql]
+    seconds {uplevel 1 [list $db eval $sql]}
+}
+
 proc bench_search {} {
     build_table_ours $::WORK/scratch.db [gcide_database]
-    build_table_fts5 $::WORK/scratch-fts5.db [gcide_database]
+    build_table_fts5 $::WORK/scratch-fts5.db [gcide_database] {, prefix='1 2 3'}
     fts5 eval {INSERT INTO fts(fts) VALUES ('optimize')}
     foreach side {ours fts5} {
         $side eval {PRAGMA cache_size = -65536}
@@ -51,10 +56,10 @@ proc bench_search {} {
         for {set drawn 0} {$drawn < 300} {incr drawn} {
             set query [draw_query $kind]
             require_right_answers $query
-            lappend their_times [seconds {
-                fts5 eval {SELECT rowid, rank FROM fts($query) ORDER BY rank LIMIT 10}
+            lappend their_times [second_run fts5 {
+                SELECT rowid, rank FROM fts($query) ORDER BY rank LIMIT 10
             }]
-            lappend our_times [seconds {ours eval {SELECT file, score FROM idx_search($query) LIMIT 10}}]
+            lappend our_times [second_run ours {SELECT file, score FROM idx_search($query) LIMIT 10}]
         }
         report_speed "Best ten, $name" [mean $our_times] [mean $their_times] $target "Best ten: $name" \
             " (p99 [show_time [percentile 0.99 $our_times]])" \
@@ -81,6 +86,9 @@ proc compare_opening {name our_path their_path word} {
     require {[llength $our_rows] == [llength $their_rows] && $our_rows ne {}} "rows of $word"
     dict with time {}
     report_cost "Open and look up a word, $name" $ours $fts5 2
+    if {$name eq "Linux source, as built"} {
+        lappend ::BARS "Open and look up a word" [expr {$fts5 / $ours}]
+    }
 }
 
 proc bench_lookups {} {

@@ -73,9 +73,10 @@ proc evaluator::simplified {tree {column ""}} {
             set before {}
             # A stop word between two terms is one more word that may lie between them.
             foreach {term distance} $rest {
+                set length [llength [lindex $term 1]]
                 set term [simplified $term $column]
                 if {$term eq {}} {
-                    if {$distance ne {}} {incr between [expr {$distance + 1}]}
+                    if {$distance ne {}} {incr between [expr {$distance + $length}]}
                     continue
                 }
                 if {$before ne {}} {lappend children [list pair $before $between $term]}
