@@ -11,7 +11,7 @@ static void add_own_file(Task *task, OwnFiles *own, const char *path, const char
     struct stat status;
     if (buffer_append_text(task, &name, path) && buffer_append_text(task, &name, suffix) &&
         stat(buffer_string(&name), &status) == 0)
-        ARRAY_PUSH(task, own, (FileId){status.st_dev, status.st_ino});
+        ARRAY_PUSH(task, own, file_id_of(&status));
     buffer_free(&name);
 }
 

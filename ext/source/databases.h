@@ -3,18 +3,8 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/file_id.h"
 #include "base/sqlite.h"
-
-#include <sys/stat.h>
-
-typedef struct {
-    dev_t device;
-    ino_t inode;
-} FileId;
-
-static inline bool is_same_file(FileId id, const struct stat *status) {
-    return id.device == status->st_dev && id.inode == status->st_ino;
-}
 
 // The connection's databases and journals.
 typedef ARRAY(FileId) OwnFiles;

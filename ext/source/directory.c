@@ -152,7 +152,7 @@ static void enter(Task *task, Walk *walk) {
         return;
     }
     set_directory(walk, directory);
-    Level level = {.path_size = walk->path.size, .id = {status.st_dev, status.st_ino}};
+    Level level = {.path_size = walk->path.size, .id = file_id_of(&status)};
     int error_number = listing_read(task, directory, walk->rules->follows_links, &level.names);
     if (error_number)
         fail_to_read(task, walk, error_number);

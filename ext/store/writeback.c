@@ -1,7 +1,8 @@
 #include "store/writeback.h"
 
+#include "base/file_id.h"
+
 #include <fcntl.h>
-#include <sys/stat.h>
 
 enum { DESCRIPTORS_TRIED = 256 };
 
@@ -12,8 +13,7 @@ void writeback_start(sqlite3 *db, const char *schema) {
     if (!path || stat(path, &wanted) != 0)
         return;
     for (int descriptor = 0; descriptor < DESCRIPTORS_TRIED; descriptor++) {
-        if (fstat(descriptor, &found) == 0 && found.st_dev == wanted.st_dev &&
-            found.st_ino == wanted.st_ino) {
+        if (fstat(descriptor, &found) == 0 && is_same_file(file_id_of(&wanted), &found)) {
             sync_file_range(descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
             return;
         }

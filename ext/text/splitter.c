@@ -5,10 +5,6 @@
 _Static_assert(BATCH_CAPACITY >= BATCH_FULL + KERNEL_WINDOW / 2 + KERNEL_SCRIBBLE,
                "a batch that is not full has room for a window");
 
-static bool is_ascii_letter(unsigned byte) {
-    return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z';
-}
-
 static bool is_word_byte(TokenizerKind kind, unsigned byte) {
     if (kind == TOKENIZER_UNICODE)
         return is_ascii_letter(byte) || (byte >= '0' && byte <= '9');

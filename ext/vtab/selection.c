@@ -93,10 +93,6 @@ static void add_numeral_words(Task *task, const Snapshot *snapshot, Selection *s
     word_scan_close(&scan);
 }
 
-static bool is_ascii_letter(uint8_t byte) {
-    return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z';
-}
-
 static void add_each_case(Task *task, Selection *selection, size_t from, int letters_left) {
     Buffer *prefix = &selection->scratch;
     while (from < prefix->size && !is_ascii_letter(prefix->data[from]))
