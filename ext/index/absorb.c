@@ -1,6 +1,6 @@
 // invindex_merge: copies another index's documents in, without their text.
-#include "build/merge.h"
 #include "index/maintain.h"
+#include "invert/merge.h"
 
 static bool agree_on(const Options *a, const Options *b, Option option) {
     const char *value = option_value(b, option);

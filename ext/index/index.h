@@ -2,7 +2,7 @@
 // that it holds is checked against the database before each use.
 #pragma once
 
-#include "index/live.h"
+#include "live/live.h"
 
 typedef struct Index Index;
 

@@ -1,11 +1,11 @@
 #include "index/lifecycle.h"
 
 #include "base/sql.h"
-#include "index/binding.h"
 #include "index/maintain.h"
-#include "index/schema_mark.h"
-#include "index/triggers.h"
 #include "index/views.h"
+#include "live/baseline.h"
+#include "live/triggers.h"
+#include "options/binding.h"
 
 bool index_create(Task *task, Index *index, Companions companions, int argument_count,
                   const char *const *arguments) {

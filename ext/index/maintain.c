@@ -1,10 +1,10 @@
 #include "index/maintain.h"
 
 #include "base/sql.h"
-#include "index/binding.h"
 #include "index/savepoint.h"
-#include "index/schema_mark.h"
-#include "index/triggers.h"
+#include "live/baseline.h"
+#include "live/triggers.h"
+#include "options/binding.h"
 
 static void run_writer(Task *task, Index *index, IndexWriter *write, void *context) {
     Progress progress = {.name = index->name};

@@ -2,7 +2,7 @@
 
 #include "base/sql.h"
 #include "index/savepoint.h"
-#include "index/schema_mark.h"
+#include "live/baseline.h"
 
 static const struct {
     const char *suffix, *sql;

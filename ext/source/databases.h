@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "base/file_id.h"
 #include "base/sqlite.h"
+#include "os/file_id.h"
 
 // The connection's databases and journals.
 typedef ARRAY(FileId) OwnFiles;

@@ -1,6 +1,6 @@
 #include "store/writeback.h"
 
-#include "base/file_id.h"
+#include "os/file_id.h"
 
 #include <fcntl.h>
 

@@ -1,0 +1,140 @@
+#include "invert/indexer.h"
+
+#include "base/hash.h"
+#include "os/pages.h"
+
+// A document in hand takes about three times its size: the text, a number for each word, and its
+// part of the log. A quarter of the share is set aside for that.
+enum { SHARES_FOR_DOCUMENT = 4, DOCUMENT_BLOWUP = 3 };
+
+enum { BYTES_BETWEEN_REPORTS = 1 << 20 };
+
+static void take_large_turn(void *context) {
+    Indexer *indexer = context;
+    if (!indexer->has_large_document && indexer->turn.take)
+        indexer->turn.take(indexer->turn.context);
+    indexer->has_large_document = true;
+}
+
+static void end_large_turn(Indexer *indexer) {
+    pages_give_back(indexer->loader.raw.data, indexer->loader.raw.capacity);
+    pages_give_back(indexer->loader.decoded.data, indexer->loader.decoded.capacity);
+    loader_release(&indexer->loader);
+    inverter_trim(&indexer->inverter);
+    indexer->has_large_document = false;
+    if (indexer->turn.give_back)
+        indexer->turn.give_back(indexer->turn.context);
+}
+
+Indexer *indexer_open(Task *task, const BuildRules *rules, const Source *source, size_t memory,
+                      ChunkSink sink, LargeTurn turn) {
+    Indexer *indexer = allocate(task, 1, sizeof *indexer);
+    if (!indexer)
+        return NULL;
+    size_t for_document = memory / SHARES_FOR_DOCUMENT;
+    indexer->turn = turn;
+    indexer->loader = (Loader){.source = source,
+                               .rules = rules->text,
+                               .before_large = take_large_turn,
+                               .context = indexer,
+                               .large_size = for_document / DOCUMENT_BLOWUP};
+    inverter_open(&indexer->inverter, (InverterSettings){.keeps_positions = rules->keeps_positions,
+                                                         .keeps_forms = rules->words->stemmer,
+                                                         .memory = memory - for_document,
+                                                         .sink = sink,
+                                                         .seed = random_seed()});
+    indexer->analyzer = analyzer_open(task, rules->words);
+    if (indexer->analyzer)
+        return indexer;
+    indexer_close(indexer);
+    return NULL;
+}
+
+void indexer_close(Indexer *indexer) {
+    if (!indexer)
+        return;
+    loader_release(&indexer->loader);
+    analyzer_close(indexer->analyzer);
+    inverter_close(&indexer->inverter);
+    buffer_free(&indexer->values);
+    free(indexer);
+}
+
+// Keeps the line moving through a long document. Its text can be longer than its file.
+static void show_progress(Indexer *indexer, uint64_t offset) {
+    uint64_t reached = MIN(offset, indexer->size);
+    if (reached < indexer->size_shown + BYTES_BETWEEN_REPORTS)
+        return;
+    if (indexer->is_on_worker)
+        progress_read_elsewhere(indexer->progress, reached - indexer->size_shown);
+    else
+        progress_read(indexer->progress, (Amount){.bytes = reached - indexer->size_shown});
+    indexer->size_shown = reached;
+}
+
+static bool take_words(Task *task, void *context, const TokenBatch *batch) {
+    Indexer *indexer = context;
+    if (indexer->progress && batch->count > 0)
+        show_progress(indexer, (uint64_t)indexer->value_offset + batch->offset[0]);
+    indexer->notes |= batch->has_cut_word ? NOTE_CUT : 0;
+    return inverter_add_words(task, &indexer->inverter, batch, indexer->value_offset);
+}
+
+static void invert(Task *task, Indexer *indexer, const Entry *entry, const Content *content) {
+    Inverter *inverter = &indexer->inverter;
+    indexer->values.size = 0;
+    indexer->notes = content->notes;
+    inverter_begin_document(inverter);
+    for (size_t i = 0; i < content->value_count && task_tick(task, i); i++) {
+        Value value = content->values[i];
+        if (i > 0)
+            inverter_add_join(task, inverter, value.offset - 1);
+        uint32_t first_position = inverter->position_count;
+        indexer->value_offset = value.offset;
+        analyzer_run(task, indexer->analyzer,
+                     bytes_slice(content->text, value.offset, (size_t)value.offset + value.size),
+                     TEXT_OF_DOCUMENT, (TokenSink){take_words, indexer});
+        if (inverter->settings.keeps_positions && (content->value_count > 1 || value.column > 0)) {
+            buffer_append_varint(task, &indexer->values, value.column);
+            buffer_append_varint(task, &indexer->values, inverter->position_count - first_position);
+        }
+    }
+    Document document = {.key = entry->key,
+                         .status = content->status,
+                         .notes = indexer->notes,
+                         .bytes = content->bytes,
+                         .rows = entry->rows,
+                         .hash = content->hash,
+                         .stamp = entry->stamp,
+                         .values = buffer_bytes(&indexer->values)};
+    inverter_end_document(task, inverter, &document);
+}
+
+static void index_item(Task *task, Indexer *indexer, JobItem *item) {
+    Content content;
+    if (!loader_fetch(task, &indexer->loader, &item->entry, &content)) {
+        item->outcome = OUTCOME_GONE;
+    } else if (item->previous.exists && item->previous.hash == content.hash) {
+        item->outcome = OUTCOME_SAME;
+    } else if (loader_decode(task, &indexer->loader, &item->entry, &content)) {
+        item->outcome = OUTCOME_NEW;
+        item->status = content.status;
+        invert(task, indexer, &item->entry, &content);
+    }
+    if (indexer->has_large_document)
+        end_large_turn(indexer);
+}
+
+bool indexer_run(Task *task, Indexer *indexer, Job *job) {
+    for (size_t i = 0; i < job->items.count && (i % 16 ? task_ok(task) : task_poll(task)); i++) {
+        indexer->size = job->items.items[i].entry.size;
+        indexer->size_shown = 0;
+        index_item(task, indexer, &job->items.items[i]);
+        job->size_shown += indexer->size_shown;
+    }
+    return task_ok(task);
+}
+
+bool indexer_finish(Task *task, Indexer *indexer) {
+    return inverter_flush(task, &indexer->inverter);
+}

@@ -1,0 +1,235 @@
+#include "invert/inverter.h"
+
+#include "base/hash.h"
+#include "os/pages.h"
+
+enum { SMALL_LOG = 1 << 20, POLL_STRIDE = 1 << 20 };
+
+static void open_segment(Inverter *inverter) {
+    InverterSettings *settings = &inverter->settings;
+    settings->seed = hash_number(settings->seed, 0);
+    segment_writer_open(&inverter->writer, settings->sink, settings->seed);
+}
+
+void inverter_open(Inverter *inverter, InverterSettings settings) {
+    *inverter = (Inverter){.settings = settings};
+    vocabulary_open(&inverter->vocabulary, settings.seed);
+    open_segment(inverter);
+}
+
+void inverter_trim(Inverter *inverter) {
+    pages_give_back(inverter->occurrences.items, inverter->occurrences.capacity * sizeof(uint32_t));
+    ARRAY_FREE(&inverter->occurrences);
+    ARRAY_FREE(&inverter->distinct);
+    if (inverter->documents.count > 0)
+        return;
+    pages_give_back(inverter->log.data, inverter->log.capacity);
+    buffer_free(&inverter->log);
+}
+
+void inverter_close(Inverter *inverter) {
+    inverter_trim(inverter);
+    vocabulary_clear(&inverter->vocabulary);
+    segment_writer_close(&inverter->writer);
+    buffer_free(&inverter->log);
+    buffer_free(&inverter->names);
+    ARRAY_FREE(&inverter->documents);
+    ARRAY_FREE(&inverter->spans.block_ends);
+}
+
+void inverter_begin_document(Inverter *inverter) {
+    inverter->occurrences.count = inverter->distinct.count = 0;
+    inverter->position_count = 0;
+    spans_begin(&inverter->spans, &inverter->writer.streams[STREAM_SPANS]);
+}
+
+static inline uint32_t varint_size(uint32_t value) {
+    if (__builtin_expect(value < 1 << 14, true))
+        return 1 + (value >= 1 << 7);
+    return 3 + (value >= 1 << 21) + (value >= 1 << 28);
+}
+
+// Room for the occurrences of `count` more positions; NULL on failure.
+static uint32_t *occurrence_room(Task *task, Inverter *inverter, size_t count) {
+    Numbers *occurrences = &inverter->occurrences, *distinct = &inverter->distinct;
+    count <<= inverter->settings.keeps_forms;
+    if (!ARRAY_RESERVE(task, occurrences, occurrences->count + count) ||
+        !ARRAY_RESERVE(task, distinct, distinct->count + count))
+        return NULL;
+    return occurrences->items + occurrences->count;
+}
+
+// The two hot loops take `shift`, which is 1 where forms are kept, as a constant.
+static inline uint32_t *measure_positions(Word *words, const uint32_t *occurrences, size_t first,
+                                          size_t end, unsigned shift, uint32_t *distinct) {
+    for (size_t i = first; i < end; i++) {
+        Word *word = &words[ *distinct = occurrences[i]];
+        uint32_t position = (uint32_t)(i >> shift);
+        word->position_bytes += varint_size(position - word->last_position);
+        word->last_position = position;
+        distinct += word->tf++ == 0;
+    }
+    return distinct;
+}
+
+// Counts the occurrences that have just been put in their room, and measures their positions.
+static void count_occurrences(Inverter *inverter, size_t positions) {
+    bool keeps_forms = inverter->settings.keeps_forms;
+    size_t first = inverter->occurrences.count, end = first + (positions << keeps_forms);
+    const uint32_t *occurrences = inverter->occurrences.items;
+    uint32_t *distinct = inverter->distinct.items + inverter->distinct.count;
+    Word *words = inverter->vocabulary.words.items;
+    if (inverter->settings.keeps_positions) {
+        distinct = keeps_forms ? measure_positions(words, occurrences, first, end, 1, distinct)
+                               : measure_positions(words, occurrences, first, end, 0, distinct);
+        inverter->occurrences.count = end;
+    } else {
+        for (size_t i = first; i < end; i++) {
+            Word *word = &words[ *distinct = occurrences[i]];
+            distinct += word->tf++ == 0;
+        }
+    }
+    inverter->distinct.count = (size_t)(distinct - inverter->distinct.items);
+    inverter->position_count += (uint32_t)positions;
+}
+
+bool inverter_add_words(Task *task, Inverter *inverter, const TokenBatch *batch, uint32_t base) {
+    if (inverter->position_count + batch->count > INT32_MAX)
+        return task_fail(task, SQLITE_TOOBIG, "a document has more than 2^31 words");
+    uint32_t *room = occurrence_room(task, inverter, batch->count);
+    size_t stride = 1 + inverter->settings.keeps_forms;
+    if (!room ||
+        !vocabulary_number(task, &inverter->vocabulary, batch, &batch->words, room, stride) ||
+        (inverter->settings.keeps_forms &&
+         !vocabulary_number(task, &inverter->vocabulary, batch, batch->forms, room + 1, stride)))
+        return false;
+    count_occurrences(inverter, batch->count);
+    return !inverter->settings.keeps_positions ||
+           spans_add(
+               task, &inverter->spans,
+               (SpanBatch){batch->offset, batch->length, batch->words.size, batch->count, base});
+}
+
+bool inverter_add_join(Task *task, Inverter *inverter, uint32_t offset) {
+    static const uint32_t zero = 0;
+    uint32_t *room = occurrence_room(task, inverter, 1);
+    if (!room || !vocabulary_reserve(task, &inverter->vocabulary, 0))
+        return false;
+    room[0] = room[inverter->settings.keeps_forms] = 0;
+    count_occurrences(inverter, 1);
+    return !inverter->settings.keeps_positions ||
+           spans_add(task, &inverter->spans, (SpanBatch){&zero, &zero, &zero, 1, offset});
+}
+
+// Fresh memory is dear. A small job gets a small log; a large one gets its whole share at once,
+// untouched, and in huge pages where the system has them.
+static uint8_t *log_room(Task *task, Inverter *inverter, size_t size) {
+    Buffer *log = &inverter->log;
+    size_t needed = log->size + size;
+    if (needed > UINT32_MAX) {
+        task_fail(task, SQLITE_TOOBIG, "a document has too many distinct words");
+        return NULL;
+    }
+    if (needed > SMALL_LOG && log->capacity < inverter->settings.memory &&
+        buffer_room(task, log, MAX(size, inverter->settings.memory)))
+        pages_prefer_huge(log->data, log->capacity);
+    return buffer_room(task, log, size);
+}
+
+// Each word's position_bytes is now where its next position goes.
+static inline void scatter_positions(Word *words, const uint32_t *occurrences, size_t first,
+                                     size_t end, unsigned shift, uint8_t *out) {
+    for (size_t i = first; i < end; i++) {
+        Word *word = &words[occurrences[i]];
+        uint32_t position = (uint32_t)(i >> shift), step = position - word->last_position;
+        size_t at = word->position_bytes, is_long = step >= 1 << 7;
+        word->last_position = position;
+        if (__builtin_expect(step >= 1 << 14, false)) {
+            word->position_bytes = (uint32_t)(varint_put(out + at, step) - out);
+            continue;
+        }
+        // One byte or two, with no branch: a short step's first byte covers its second.
+        word->position_bytes = (uint32_t)(at + is_long + 1);
+        out[at + is_long] = (uint8_t)(step >> 7);
+        out[at] = (uint8_t)(step | is_long << 7);
+    }
+}
+
+static void write_positions(Task *task, const Inverter *inverter, uint8_t *out) {
+    const Numbers *occurrences = &inverter->occurrences;
+    Word *words = inverter->vocabulary.words.items;
+    for (size_t i = 0; i < occurrences->count && (i == 0 || task_poll(task)); i += POLL_STRIDE) {
+        size_t end = MIN(occurrences->count, i + POLL_STRIDE);
+        if (inverter->settings.keeps_forms)
+            scatter_positions(words, occurrences->items, i, end, 1, out);
+        else
+            scatter_positions(words, occurrences->items, i, end, 0, out);
+    }
+}
+
+static void log_document(Task *task, Inverter *inverter) {
+    const Numbers *distinct = &inverter->distinct;
+    Word *words = inverter->vocabulary.words.items;
+    LogEntry *entries = (LogEntry *)log_room(task, inverter, distinct->count * sizeof *entries);
+    if (!entries)
+        return;
+    size_t position_bytes = 0;
+    for (size_t i = 0; i < distinct->count; i++) {
+        Word *word = &words[distinct->items[i]];
+        entries[i] = (LogEntry){distinct->items[i], word->tf, word->position_bytes};
+        word->df++;
+        word->tf = word->last_position = 0;
+        word->position_bytes = (uint32_t)position_bytes;
+        position_bytes += entries[i].position_bytes;
+    }
+    inverter->log.size += distinct->count * sizeof *entries;
+    inverter->entry_count += distinct->count;
+    uint8_t *positions = position_bytes ? log_room(task, inverter, position_bytes) : NULL;
+    if (!positions)
+        return;
+    write_positions(task, inverter, positions);
+    inverter->log.size += (position_bytes + 3) / 4 * 4; // keeps the next entries aligned
+    for (size_t i = 0; i < distinct->count; i++) {
+        Word *word = &words[distinct->items[i]];
+        word->last_position = word->position_bytes = 0;
+    }
+}
+
+// What writing the segment will need at its peak.
+static size_t memory_needed(const Inverter *inverter) {
+    enum { SORTING_BYTES_PER_WORD = 24 };
+    return inverter->log.size + inverter->entry_count * sizeof(Posting) +
+           vocabulary_memory(&inverter->vocabulary) +
+           inverter->vocabulary.words.count * SORTING_BYTES_PER_WORD + inverter->names.size +
+           inverter->documents.count * sizeof(LoggedDocument);
+}
+
+bool inverter_end_document(Task *task, Inverter *inverter, Document *document) {
+    if (!task_ok(task) || !vocabulary_reserve(task, &inverter->vocabulary, 0))
+        return false;
+    uint32_t wordless = inverter->vocabulary.words.items[0].tf >> inverter->settings.keeps_forms;
+    document->position_count = inverter->position_count;
+    document->total = inverter->position_count - wordless;
+    if (inverter->position_count > 0 && inverter->settings.keeps_positions)
+        document->spans = spans_end(task, &inverter->spans);
+    ARRAY_PUSH(task, &inverter->documents,
+               (LoggedDocument){*document, inverter->log.size, (uint32_t)inverter->distinct.count});
+    buffer_append(task, &inverter->names, document->key);
+    buffer_append(task, &inverter->names, document->values);
+    log_document(task, inverter);
+    return memory_needed(inverter) < inverter->settings.memory ? task_ok(task)
+                                                               : inverter_flush(task, inverter);
+}
+
+bool inverter_flush(Task *task, Inverter *inverter) {
+    if (inverter->documents.count == 0 || !task_ok(task))
+        return task_ok(task);
+    inverter_write_segment(task, inverter);
+    inverter->log.size = inverter->entry_count = 0;
+    ARRAY_FREE(&inverter->documents);
+    buffer_free(&inverter->names);
+    vocabulary_clear(&inverter->vocabulary);
+    segment_writer_close(&inverter->writer);
+    open_segment(inverter);
+    return task_ok(task);
+}

@@ -1,0 +1,70 @@
+// Turns documents into segments, on one thread.
+//
+// Appending each occurrence to its word's list would touch a cold cache line every time. Instead
+// each document is inverted by itself, while its words are in cache, and logged as one entry for
+// each distinct word, with the positions already in their stored form. When memory is full, one
+// counting sort turns the log from document order into word order, and the segment is written.
+#pragma once
+
+#include "invert/vocabulary.h"
+#include "store/segment_writer.h"
+#include "store/spans.h"
+
+typedef struct {
+    uint32_t word, tf, position_bytes;
+} LogEntry;
+
+// A LogEntry in word order. Most have so few positions that they carry them, which saves going back
+// to a cold part of the log.
+typedef struct {
+    uint32_t document, tf, position_bytes;
+    uint32_t positions; // the bytes themselves if they fit, or else their offset in the log
+} Posting;
+
+typedef struct {
+    Document document; // its key and values are in the inverter's `names`
+    size_t log_offset; // of its entries, which its positions follow
+    uint32_t entry_count;
+} LoggedDocument;
+
+typedef struct {
+    bool keeps_positions;
+    bool keeps_forms; // each position has a written form beside its word
+    size_t memory;    // for the log and the vocabulary
+    ChunkSink sink;
+    uint64_t seed;
+} InverterSettings;
+
+typedef struct {
+    InverterSettings settings;
+    Vocabulary vocabulary;
+    Buffer log;
+    size_t entry_count;
+    ARRAY(LoggedDocument) documents;
+    Buffer names;
+    SegmentWriter writer;
+    SpanWriter spans;
+    // The document in hand:
+    Numbers occurrences; // the word at each position, and then its form if those are kept
+    Numbers distinct;
+    uint32_t position_count;
+} Inverter;
+
+// The inverter must not move once it is open.
+void inverter_open(Inverter *inverter, InverterSettings settings);
+void inverter_close(Inverter *inverter);
+
+// Documents must come in key order. `base` is where the batch's text starts in the document's.
+void inverter_begin_document(Inverter *inverter);
+bool inverter_add_words(Task *task, Inverter *inverter, const TokenBatch *batch, uint32_t base);
+bool inverter_add_join(Task *task, Inverter *inverter, uint32_t offset);
+// Fills in the document's counts, and writes a segment if memory is full.
+bool inverter_end_document(Task *task, Inverter *inverter, Document *document);
+
+// Writes a segment of the documents so far, if there are any.
+bool inverter_flush(Task *task, Inverter *inverter);
+// Gives back what a large document needed.
+void inverter_trim(Inverter *inverter);
+
+// The second half of the work, in inverter_write.c.
+bool inverter_write_segment(Task *task, Inverter *inverter);

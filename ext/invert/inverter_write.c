@@ -1,0 +1,139 @@
+// Turns the inverter's log into a segment.
+#include "invert/inverter.h"
+#include "invert/word_sort.h"
+
+enum { PREFETCH_DISTANCE = 16 };
+
+_Static_assert(sizeof(Posting) >= sizeof(SortItem), "the postings' room serves the sort first");
+
+typedef struct {
+    Inverter *inverter;
+    size_t word_count; // without word 0
+    uint32_t *order;   // word numbers, by spelling
+    Posting *postings;
+    uint32_t *file_totals;
+    // Once a document's entries are sorted, their place in the log takes its words' ordinals.
+    uint32_t **word_list_ends;
+} Transposition;
+
+static LogEntry *entries_of(const Inverter *inverter, const LoggedDocument *logged) {
+    return (LogEntry *)(inverter->log.data + logged->log_offset);
+}
+
+static void sort_postings(Task *task, const Transposition *work) {
+    const Inverter *inverter = work->inverter;
+    const Word *words = inverter->vocabulary.words.items;
+    uint32_t *next = allocate(task, work->word_count + 1, sizeof *next), start = 0;
+    if (!next)
+        return;
+    for (size_t i = 0; i < work->word_count; i++) {
+        next[work->order[i]] = start;
+        start += words[work->order[i]].df;
+    }
+    next[0] = start;
+    for (uint32_t document = 0; document < inverter->documents.count && task_tick(task, document);
+         document++) {
+        const LoggedDocument *logged = &inverter->documents.items[document];
+        LogEntry *entries = entries_of(inverter, logged);
+        uint32_t count = logged->entry_count;
+        uint32_t offset = (uint32_t)(logged->log_offset + count * sizeof *entries);
+        for (uint32_t i = 0; i < count; i++) {
+            LogEntry entry = entries[i];
+            __builtin_prefetch(&next[entries[MIN(i + PREFETCH_DISTANCE, count - 1)].word]);
+            __builtin_prefetch(
+                &work->postings[next[entries[MIN(i + PREFETCH_DISTANCE / 2, count - 1)].word]], 1);
+            uint32_t first_bytes = load_u32(inverter->log.data + offset);
+            work->postings[next[entry.word]++] =
+                (Posting){document, entry.tf, entry.position_bytes,
+                          entry.position_bytes <= sizeof first_bytes ? first_bytes : offset};
+            offset += entry.position_bytes;
+        }
+        work->file_totals[document] = logged->document.total;
+        work->word_list_ends[document] = (uint32_t *)entries;
+    }
+    free(next);
+}
+
+static const uint8_t *positions_of(const Posting *posting, const uint8_t *log) {
+    const uint8_t *places[] = {log + posting->positions, (const uint8_t *)&posting->positions};
+    return places[posting->position_bytes <= sizeof posting->positions];
+}
+
+static void write_words(Task *task, const Transposition *work) {
+    Inverter *inverter = work->inverter;
+    SegmentWriter *writer = &inverter->writer;
+    const Word *words = inverter->vocabulary.words.items;
+    const uint8_t *log = inverter->log.data;
+    const Posting *posting = work->postings;
+    writer->postings.file_totals = work->file_totals;
+    for (uint32_t ordinal = 0; ordinal < work->word_count && task_ok(task); ordinal++) {
+        const Word *word = &words[work->order[ordinal]];
+        Bytes spelling = word_bytes(word);
+        bool is_visible = spelling.data[0] != WRITTEN_FORM_MARK;
+        __builtin_prefetch(&words[work->order[ordinal + PREFETCH_DISTANCE]]);
+        postings_begin(&writer->postings);
+        for (const Posting *end = posting + word->df; posting < end; posting++) {
+            __builtin_prefetch(work->word_list_ends[posting[PREFETCH_DISTANCE].document], 1);
+            if (posting->position_bytes > 0) {
+                const uint8_t *ahead = positions_of(posting + PREFETCH_DISTANCE, log);
+                __builtin_prefetch(ahead);
+                __builtin_prefetch(ahead + PADDING - 1);
+                stream_write_padded(task, writer->postings.positions,
+                                    (Bytes){positions_of(posting, log), posting->position_bytes});
+            }
+            postings_add(task, &writer->postings, posting->document, posting->tf);
+            if (is_visible)
+                *work->word_list_ends[posting->document]++ = ordinal;
+        }
+        segment_writer_end_word(task, writer, spelling);
+    }
+}
+
+static void write_documents(Task *task, const Transposition *work) {
+    Inverter *inverter = work->inverter;
+    ByteReader names = reader_of(buffer_bytes(&inverter->names));
+    for (size_t i = 0; i < inverter->documents.count && task_ok(task); i++) {
+        LoggedDocument *logged = &inverter->documents.items[i];
+        Document *document = &logged->document;
+        const uint32_t *word_list = (const uint32_t *)entries_of(inverter, logged);
+        document->key = read_bytes(&names, document->key.size);
+        document->values = read_bytes(&names, document->values.size);
+        document->distinct_words = (uint32_t)(work->word_list_ends[i] - word_list);
+        segment_writer_add_document(task, &inverter->writer, document, word_list);
+    }
+}
+
+// The postings go after the log, in memory that the next segment will use again.
+static Posting *postings_room(Task *task, Inverter *inverter) {
+    size_t count = inverter->entry_count, alignment = -inverter->log.size % sizeof(Posting);
+    uint8_t *room = buffer_room(task, &inverter->log,
+                                alignment + (count + PREFETCH_DISTANCE) * sizeof(Posting));
+    if (!room)
+        return NULL;
+    Posting *postings = (Posting *)(room + alignment);
+    memset(postings + count, 0, PREFETCH_DISTANCE * sizeof *postings);
+    return postings;
+}
+
+bool inverter_write_segment(Task *task, Inverter *inverter) {
+    size_t word_count = inverter->vocabulary.words.count - 1, documents = inverter->documents.count;
+    Transposition work = {
+        .inverter = inverter,
+        .word_count = word_count,
+        .order = allocate(task, word_count + PREFETCH_DISTANCE, sizeof *work.order),
+        .postings = postings_room(task, inverter),
+        .file_totals = allocate(task, documents, sizeof *work.file_totals),
+        .word_list_ends = allocate(task, documents, sizeof *work.word_list_ends),
+    };
+    if (task_ok(task) &&
+        words_sort(task, &inverter->vocabulary, work.order, (SortItem *)work.postings)) {
+        sort_postings(task, &work);
+        write_words(task, &work);
+        write_documents(task, &work);
+        segment_writer_finish(task, &inverter->writer);
+    }
+    free(work.order);
+    free(work.file_totals);
+    free(work.word_list_ends);
+    return task_ok(task);
+}

@@ -1,0 +1,49 @@
+#include "invert/job.h"
+
+#ifndef INVINDEX_TINY_BLOCKS
+enum { JOB_BYTES = 256 << 10, JOB_ITEMS = 1024, LARGEST_COPY = 1 << 20 };
+#else
+enum { JOB_BYTES = 256, JOB_ITEMS = 4, LARGEST_COPY = 512 };
+#endif
+
+bool job_add(Task *task, Job *job, const Entry *entry, Previous previous) {
+    job->size += entry->size;
+    job->borrows = entry->text.size > LARGEST_COPY;
+    buffer_append(task, &job->bytes, entry->key);
+    if (!job->borrows)
+        buffer_append(task, &job->bytes, entry->text);
+    for (size_t i = 0; i < entry->value_count; i++)
+        ARRAY_PUSH(task, &job->values, entry->values[i]);
+    return ARRAY_PUSH(task, &job->items, (JobItem){.entry = *entry, .previous = previous}) &&
+           task_ok(task);
+}
+
+bool job_is_full(const Job *job) {
+    return job->size >= JOB_BYTES || job->items.count >= JOB_ITEMS;
+}
+
+void job_seal(Job *job) {
+    ByteReader bytes = reader_of(buffer_bytes(&job->bytes));
+    for (size_t i = 0, values = 0; i < job->items.count; i++) {
+        Entry *entry = &job->items.items[i].entry;
+        entry->key = read_bytes(&bytes, entry->key.size);
+        if (entry->text.size <= LARGEST_COPY)
+            entry->text = read_bytes(&bytes, entry->text.size);
+        entry->values = entry->value_count ? &job->values.items[values] : NULL;
+        values += entry->value_count;
+    }
+}
+
+void job_empty(Job *job) {
+    job->size = job->size_shown = job->items.count = job->bytes.size = job->values.count = 0;
+    job->borrows = false;
+}
+
+void job_free(Job *job) {
+    if (!job)
+        return;
+    ARRAY_FREE(&job->items);
+    ARRAY_FREE(&job->values);
+    buffer_free(&job->bytes);
+    free(job);
+}

@@ -1,0 +1,161 @@
+#include "invert/merge.h"
+
+#include "base/hash.h"
+#include "store/file_scan.h"
+#include "store/segment_writer.h"
+#include "store/word_scan.h"
+
+typedef struct {
+    Numbers documents, words; // the new number of each old one
+    PostingsCursor *postings;
+    uint32_t document; // the new number of the one that `postings` is on
+    StreamReader spans;
+} Input;
+
+typedef struct {
+    Input *inputs;
+    FileScan files;
+    WordScan words;
+    Heap holders;
+    Numbers file_totals, word_list;
+    SegmentWriter writer;
+    ChunkSink sink;
+    Progress *progress;
+} Merge;
+
+// Deleted documents and vanished words get numbers too, which nothing then asks for.
+static void map_to(Task *task, Numbers *map, uint32_t old, size_t new) {
+    while (map->count <= old && task_ok(task))
+        ARRAY_PUSH(task, map, (uint32_t) new);
+}
+
+static void number_documents(Task *task, Merge *merge) {
+    for (FileLane *lane = file_scan_first(task, &merge->files);
+         lane && task_tick(task, merge->file_totals.count);
+         lane = file_scan_next(task, &merge->files)) {
+        Address address = lane->address;
+        map_to(task, &merge->inputs[address.member].documents, address.document,
+               merge->file_totals.count);
+        ARRAY_PUSH(task, &merge->file_totals,
+                   document_total(task, &lane->reader, address.document));
+    }
+    merge->writer.postings.file_totals = merge->file_totals.items;
+}
+
+static bool input_precedes(const void *first, const void *second) {
+    return ((const Input *)first)->document < ((const Input *)second)->document;
+}
+
+static bool input_move(Input *input, uint32_t old_document) {
+    if (old_document >= input->documents.count)
+        return false;
+    input->document = input->documents.items[old_document];
+    return true;
+}
+
+static void merge_postings(Task *task, Merge *merge) {
+    PostingsWriter *out = &merge->writer.postings;
+    postings_begin(out);
+    merge->holders.count = 0;
+    for (size_t i = 0; i < merge->words.holder_count; i++) {
+        WordLane *lane = merge->words.holders[i];
+        Input *input = &merge->inputs[lane->member];
+        map_to(task, &input->words, lane->dictionary.ordinal, merge->writer.dictionary.words);
+        input->postings = &lane->postings;
+        postings_start(input->postings, &lane->dictionary.entry);
+        if (input_move(input, postings_seek(task, input->postings, 0)))
+            heap_push(&merge->holders, input, input_precedes);
+    }
+    while (merge->holders.count > 0 && task_ok(task)) {
+        Input *input = merge->holders.items[0];
+        if (input->postings->entry.positions.size > 0)
+            postings_copy_positions(task, input->postings, out->positions);
+        postings_add(task, out, input->document, postings_tf(input->postings));
+        heap_update_top(&merge->holders, input_move(input, postings_next(task, input->postings)),
+                        input_precedes);
+    }
+}
+
+static Extent copy_spans(Task *task, StreamReader *from, Extent extent, StreamWriter *to) {
+    Extent copy = {extent.size ? stream_written(to) : 0, extent.size};
+    for (uint64_t done = 0; done < extent.size && task_ok(task);) {
+        Bytes window = stream_window(task, from, extent.offset + done);
+        window.size = MIN(window.size, extent.size - done);
+        stream_write(task, to, window);
+        done += window.size;
+    }
+    return copy;
+}
+
+static void copy_document(Task *task, Merge *merge, FileLane *lane) {
+    Input *input = &merge->inputs[lane->address.member];
+    Document document = file_lane_read(task, lane);
+    document.stamp = document_stamp(task, &lane->reader, lane->address.document);
+    document.spans =
+        copy_spans(task, &input->spans, document.spans, &merge->writer.streams[STREAM_SPANS]);
+    Numbers *words = &merge->word_list;
+    words->count = 0;
+    if (!document_words(task, &lane->reader, &document, words))
+        return;
+    for (size_t i = 0; i < words->count; i++)
+        words->items[i] = input->words.items[words->items[i]];
+    segment_writer_add_document(task, &merge->writer, &document, words->items);
+}
+
+static void run(Task *task, Merge *merge) {
+    number_documents(task, merge);
+    size_t turn = 0;
+    for (bool more = word_scan_seek(task, &merge->words, (Bytes){0});
+         more && task_tick(task, turn++); more = word_scan_next(task, &merge->words)) {
+        merge_postings(task, merge);
+        segment_writer_end_word(task, &merge->writer, word_scan_word(&merge->words));
+    }
+    for (FileLane *lane = file_scan_first(task, &merge->files); lane;
+         lane = file_scan_next(task, &merge->files))
+        copy_document(task, merge, lane);
+    segment_writer_finish(task, &merge->writer);
+}
+
+static bool pass_on(Task *task, void *context, ChunkLabel label, Bytes bytes) {
+    Merge *merge = context;
+    progress_merged(merge->progress, bytes.size);
+    return merge->sink.take(task, merge->sink.context, label, bytes);
+}
+
+static Amount live_amount(const Member *members, size_t count) {
+    Amount amount = {0};
+    for (size_t i = 0; i < count; i++) {
+        amount.files += members[i].live.files + members[i].live.skipped;
+        amount.bytes += (uint64_t)member_live_bytes(&members[i]);
+    }
+    return amount;
+}
+
+bool segments_merge(Task *task, const Member *members, size_t count, ChunkSink sink,
+                    Progress *progress) {
+    Merge merge = {.inputs = allocate(task, count, sizeof *merge.inputs),
+                   .holders.items = allocate(task, count, sizeof(void *)),
+                   .sink = sink,
+                   .progress = progress};
+    progress_start_merging(progress, live_amount(members, count));
+    segment_writer_open(&merge.writer, (ChunkSink){pass_on, &merge}, random_seed());
+    file_scan_open(task, &merge.files, members, count);
+    word_scan_open(task, &merge.words, members, count);
+    for (size_t i = 0; merge.inputs && i < count; i++)
+        merge.inputs[i].spans = stream_reader(members[i].segment, STREAM_SPANS);
+    if (merge.inputs && task_ok(task))
+        run(task, &merge);
+    for (size_t i = 0; merge.inputs && i < count; i++) {
+        ARRAY_FREE(&merge.inputs[i].documents);
+        ARRAY_FREE(&merge.inputs[i].words);
+        stream_close(&merge.inputs[i].spans);
+    }
+    free(merge.inputs);
+    free(merge.holders.items);
+    ARRAY_FREE(&merge.file_totals);
+    ARRAY_FREE(&merge.word_list);
+    file_scan_close(&merge.files);
+    word_scan_close(&merge.words);
+    segment_writer_close(&merge.writer);
+    return task_ok(task);
+}

@@ -1,0 +1,170 @@
+#include "invert/vocabulary.h"
+
+#include "base/hash.h"
+
+enum { SLAB_BYTES = 2 * MAX_WORD_BYTES, LOOKUP_GROUP = 128 };
+
+typedef uint64_t ShortKey __attribute__((vector_size(16)));
+
+void vocabulary_open(Vocabulary *vocabulary, uint64_t seed) {
+    *vocabulary = (Vocabulary){.seeds = {hash_number(0, seed), hash_number(1, seed)}};
+}
+
+void vocabulary_clear(Vocabulary *vocabulary) {
+    for (size_t i = 0; i < vocabulary->slabs.count; i++)
+        free(vocabulary->slabs.items[i]);
+    ARRAY_FREE(&vocabulary->slabs);
+    ARRAY_FREE(&vocabulary->words);
+    free(vocabulary->slots);
+    vocabulary->slots = NULL;
+    vocabulary->slot_count = 0;
+}
+
+size_t vocabulary_memory(const Vocabulary *vocabulary) {
+    return vocabulary->words.count * sizeof(Word) + vocabulary->slot_count * sizeof(uint32_t) +
+           vocabulary->slabs.count * SLAB_BYTES;
+}
+
+// For each size: which bytes to keep, and the size in the last byte.
+#define KEEP(bytes) ((bytes) <= 0 ? 0 : UINT64_MAX >> 8 * (8 - MIN(MAX(bytes, 1), 8)))
+#define MOULD(size)                                                                                \
+    {                                                                                              \
+        {KEEP(size), KEEP((size)-8) & UINT64_MAX >> 8}, {                                          \
+            0, (uint64_t)(size) << 56                                                              \
+        }                                                                                          \
+    }
+#define FOUR_MOULDS(size) MOULD(size), MOULD((size) + 1), MOULD((size) + 2), MOULD((size) + 3)
+
+static const struct {
+    ShortKey kept, tag;
+} MOULDS[] = {FOUR_MOULDS(0), FOUR_MOULDS(4), FOUR_MOULDS(8), FOUR_MOULDS(12), MOULD(16)};
+
+// Reads 16 bytes whatever the size. A long word gets a key that no stored word has.
+static inline ShortKey short_key(const uint8_t *bytes, size_t size) {
+    ShortKey key;
+    memcpy(&key, bytes, sizeof key);
+    size = MIN(size, SHORT_WORD_BYTES + 1);
+    return (key & MOULDS[size].kept) | MOULDS[size].tag;
+}
+
+static inline uint32_t hash_short(const uint64_t seeds[2], ShortKey key) {
+    uint64_t low = key[0] ^ seeds[0], high = key[1] ^ seeds[1];
+    __extension__ uint64_t upper_half = (uint64_t)((unsigned __int128)low * high >> 64);
+    return (uint32_t)(low * high ^ upper_half);
+}
+
+static uint32_t hash_of(const Vocabulary *vocabulary, const Word *word) {
+    if (word->key[1] >> 56 == LONG_WORD_TAG)
+        return (uint32_t)(word->key[1] >> 16);
+    return hash_short(vocabulary->seeds, (ShortKey){word->key[0], word->key[1]});
+}
+
+static bool rehash(Task *task, Vocabulary *vocabulary, size_t slot_count) {
+    free(vocabulary->slots);
+    uint32_t *slots = vocabulary->slots = allocate(task, slot_count, sizeof *slots);
+    vocabulary->slot_count = slots ? slot_count : 0;
+    for (uint32_t number = 1; slots && number < vocabulary->words.count && task_tick(task, number);
+         number++) {
+        size_t at = hash_of(vocabulary, &vocabulary->words.items[number]);
+        while (slots[at & (slot_count - 1)] != 0)
+            at++;
+        slots[at & (slot_count - 1)] = number;
+    }
+    return task_ok(task);
+}
+
+bool vocabulary_reserve(Task *task, Vocabulary *vocabulary, size_t more) {
+    size_t needed = vocabulary->words.count + more + 1;
+    if (!ARRAY_RESERVE(task, &vocabulary->words, needed + 1)) // one more serves as PADDING
+        return false;
+    if (vocabulary->words.count == 0)
+        vocabulary->words.items[vocabulary->words.count++] = (Word){0};
+    size_t slot_count = MAX(vocabulary->slot_count, 64);
+    while (slot_count < 2 * needed)
+        slot_count *= 4;
+    return slot_count == vocabulary->slot_count || rehash(task, vocabulary, slot_count);
+}
+
+static const uint8_t *keep_long_word(Task *task, Vocabulary *vocabulary, Bytes word) {
+    if (vocabulary->slabs.count == 0 || vocabulary->slab_used + word.size > SLAB_BYTES) {
+        uint8_t *slab = malloc(SLAB_BYTES + PADDING);
+        if (!slab || !ARRAY_PUSH(task, &vocabulary->slabs, slab)) {
+            free(slab);
+            task_out_of_memory(task);
+            return NULL;
+        }
+        vocabulary->slab_used = 0;
+    }
+    uint8_t *copy = vocabulary->slabs.items[vocabulary->slabs.count - 1] + vocabulary->slab_used;
+    vocabulary->slab_used += word.size;
+    return memcpy(copy, word.data, word.size);
+}
+
+// The plain way, for words that are new, long, or not in their first slot.
+__attribute__((noinline)) static uint32_t find_or_add(Task *task, Vocabulary *vocabulary,
+                                                      Bytes bytes) {
+    if (bytes.size == 0)
+        return 0;
+    bool is_long = bytes.size > SHORT_WORD_BYTES;
+    ShortKey key = short_key(bytes.data, bytes.size);
+    uint32_t hash = is_long ? (uint32_t)hash_bytes(bytes, vocabulary->seeds[0])
+                            : hash_short(vocabulary->seeds, key);
+    if (is_long)
+        key[1] = (uint64_t)LONG_WORD_TAG << 56 | (uint64_t)hash << 16 | bytes.size;
+    uint32_t *slot;
+    for (size_t at = hash; *(slot = &vocabulary->slots[at & (vocabulary->slot_count - 1)]); at++) {
+        const Word *word = &vocabulary->words.items[*slot];
+        if (word->key[1] == key[1] &&
+            (is_long ? bytes_equal(word_bytes(word), bytes) : word->key[0] == key[0]))
+            return *slot;
+    }
+    if (is_long)
+        key[0] = (uintptr_t)keep_long_word(task, vocabulary, bytes);
+    if (is_long && !key[0])
+        return 0;
+    vocabulary->words.items[vocabulary->words.count] = (Word){.key = {key[0], key[1]}};
+    return *slot = (uint32_t)vocabulary->words.count++;
+}
+
+typedef struct {
+    ShortKey keys[LOOKUP_GROUP];
+    uint32_t numbers[LOOKUP_GROUP];
+} Guesses;
+
+// Guessing for a whole group, in steps, lets the cache misses overlap.
+__attribute__((noinline)) static void guess(const Vocabulary *vocabulary, const uint8_t *bytes,
+                                            const uint32_t *starts, const uint32_t *sizes,
+                                            size_t count, Guesses *restrict guesses) {
+    const uint64_t seeds[2] = {vocabulary->seeds[0], vocabulary->seeds[1]};
+    const uint32_t *slots = vocabulary->slots, mask = (uint32_t)vocabulary->slot_count - 1;
+    for (size_t i = 0; i < count; i++) {
+        guesses->keys[i] = short_key(bytes + starts[i], sizes[i]);
+        guesses->numbers[i] = hash_short(seeds, guesses->keys[i]) & mask;
+        __builtin_prefetch(&slots[guesses->numbers[i]]);
+    }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        guesses->numbers[i] = slots[guesses->numbers[i]];
+        __builtin_prefetch(&vocabulary->words.items[guesses->numbers[i]]);
+    }
+}
+
+bool vocabulary_number(Task *task, Vocabulary *vocabulary, const TokenBatch *batch,
+                       const BatchWords *words, uint32_t *numbers, size_t stride) {
+    if (!vocabulary_reserve(task, vocabulary, batch->count))
+        return false;
+    const Word *known = vocabulary->words.items;
+    for (size_t first = 0; first < batch->count; first += LOOKUP_GROUP) {
+        size_t count = MIN(LOOKUP_GROUP, batch->count - first);
+        Guesses guesses;
+        guess(vocabulary, batch->bytes.data, words->start + first, words->size + first, count,
+              &guesses);
+        for (size_t i = 0; i < count; i++, numbers += stride) {
+            const uint64_t *key = known[ *numbers = guesses.numbers[i]].key;
+            if (__builtin_expect(key[0] != guesses.keys[i][0] || key[1] != guesses.keys[i][1],
+                                 false))
+                *numbers = find_or_add(task, vocabulary, batch_word(batch, words, first + i));
+        }
+    }
+    return task_ok(task);
+}

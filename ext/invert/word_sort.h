@@ -1,0 +1,13 @@
+// Sorts a vocabulary's words: a radix sort on eight bytes at a time, held beside each word's
+// number so that it rarely has to visit the word.
+#pragma once
+
+#include "invert/vocabulary.h"
+
+typedef struct {
+    uint64_t digits; // eight bytes of the word, the first on top
+    const Word *word;
+} SortItem;
+
+// Writes the numbers of all words but word 0 to `order`. `scratch` has room for a SortItem each.
+bool words_sort(Task *task, const Vocabulary *vocabulary, uint32_t *order, SortItem *scratch);

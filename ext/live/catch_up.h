@@ -1,0 +1,32 @@
+// Brings a snapshot up to date with its source. A refresh does this into the store and a live read
+// into memory, by the same steps.
+#pragma once
+
+#include "invert/compact.h"
+#include "invert/update.h"
+#include "options/setup.h"
+
+typedef struct {
+    Setup *setup;
+    Store *store;
+    bool is_in_memory;
+    Compaction compaction;
+    bool reindexes_all;
+    Progress *progress; // or NULL
+    const Shape *shape; // of a table source
+    Snapshot *snapshot; // owned, and replaced at each step
+    Changes changes;
+    uint64_t unmatched_files;
+} CatchUp;
+
+// The shape is that of a table source. NULL on failure.
+Source *source_open(Task *task, Setup *setup, sqlite3 *db, const Shape *shape);
+
+bool catch_up_fully(Task *task, CatchUp *work);
+
+// Takes in the keys that a table's log names, which it sorts, and then the changes that the log
+// cannot show, whose keys it adds to `unlogged`.
+bool catch_up_logged(Task *task, CatchUp *work, StringList *logged, StringList *unlogged);
+
+// Adds the keys whose content differs between the table and the snapshot.
+bool find_changed_content(Task *task, const CatchUp *work, StringList *keys);

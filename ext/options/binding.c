@@ -1,0 +1,184 @@
+#include "options/binding.h"
+
+#include "base/sql.h"
+#include "options/names.h"
+
+#include <errno.h>
+
+char *absolute_directory(Task *task, const char *path) {
+    char *absolute = task_ok(task) ? realpath(path, NULL) : NULL;
+    if (!absolute && errno == ENOENT && strpbrk(path, "*?"))
+        task_fail(task, SQLITE_ERROR,
+                  "there is no directory '%s'; patterns go in the option glob, as in glob='*.txt'",
+                  path);
+    if (!absolute)
+        task_fail_errno(task, "cannot read the directory", path, errno);
+    return absolute;
+}
+
+static const char *schema_named(sqlite3 *db, const char *name) {
+    for (int i = 0; sqlite3_db_name(db, i); i++)
+        if (sqlite3_stricmp(sqlite3_db_name(db, i), name) == 0)
+            return sqlite3_db_name(db, i);
+    return NULL;
+}
+
+static bool is_in(Task *task, sqlite3 *db, const char *schema, const char *name, Shape *shape) {
+    shape_free(shape);
+    return schema && shape_read(task, db, schema, name, shape) && shape->kind != SHAPE_MISSING;
+}
+
+// The index's own schema comes first, and then SQLite's order: temp, main, attached.
+static const char *search_schemas(Task *task, const Store *store, const char *name, Shape *shape) {
+    if (is_in(task, store->db, store->schema, name, shape))
+        return store->schema;
+    for (int i = 0; sqlite3_db_name(store->db, i); i++) {
+        const char *schema = sqlite3_db_name(store->db, i < 2 ? 1 - i : i);
+        if (is_in(task, store->db, schema, name, shape))
+            return schema;
+    }
+    return NULL;
+}
+
+// Returns the schema of the table that an option names, or NULL on failure.
+static const char *find_table(Task *task, const Store *store, const Options *options, Option option,
+                              Shape *shape) {
+    const char *written = options->given[option];
+    const char *schema = search_schemas(task, store, written, shape);
+    StringList parts = {0};
+    if (!schema && name_list_split(task, &parts, bytes_of(written), '.')) {
+        if (string_count(&parts) == 1)
+            schema = search_schemas(task, store, name_at(&parts, 0), shape);
+        else if (string_count(&parts) == 2 &&
+                 is_in(task, store->db, schema_named(store->db, name_at(&parts, 0)),
+                       name_at(&parts, 1), shape))
+            schema = schema_named(store->db, name_at(&parts, 0));
+    }
+    string_list_free(&parts);
+    if (!schema)
+        task_fail(task, SQLITE_ERROR, "%s names no table or view: '%s'", OPTION_INFO[option].name,
+                  written);
+    return task_ok(task) ? schema : NULL;
+}
+
+static const char *find_column(Task *task, const Shape *shape, Option option, const char *name) {
+    const char *column = shape_column(shape, name);
+    if (column)
+        return column;
+    Buffer choices = {0};
+    for (size_t i = 0; i < string_count(&shape->columns); i++)
+        sql_append(task, &choices, "%s%s", i ? ", " : "", name_at(&shape->columns, i));
+    task_fail(task, SQLITE_ERROR, "%s names no column of '%s': '%s'; the columns are %s",
+              OPTION_INFO[option].name, shape->name, name, buffer_string(&choices));
+    buffer_free(&choices);
+    return NULL;
+}
+
+static const char *choose_key(Task *task, const Options *options, const Shape *shape) {
+    const char *written = options->given[OPTION_KEY];
+    StringList unquoted = {0};
+    const char *key = written ? shape_column(shape, written) : NULL;
+    if (written && !key && name_list_add_unquoted(task, &unquoted, bytes_of(written)))
+        key = find_column(task, shape, OPTION_KEY, name_at(&unquoted, 0));
+    string_list_free(&unquoted);
+    if (written)
+        return key;
+    if (string_count(&shape->primary_key) == 1)
+        return name_at(&shape->primary_key, 0);
+    if (string_count(&shape->primary_key) == 0 && shape->rowid)
+        return shape->rowid;
+    task_fail(task, SQLITE_ERROR,
+              "'%s' has no one-column primary key; say which column names a document, with key=...",
+              shape->name);
+    return NULL;
+}
+
+static void bind_text(Task *task, Setup *setup, const Shape *shape) {
+    const char *whole = shape_column(shape, setup->options.given[OPTION_TEXT]);
+    const StringList *written = &setup->table.columns;
+    Buffer list = {0};
+    for (size_t i = 0; i < (whole ? 1 : string_count(written)) && task_ok(task); i++) {
+        const char *column =
+            whole ? whole : find_column(task, shape, OPTION_TEXT, name_at(written, i));
+        for (size_t j = 0; column && j < i; j++)
+            if (shape_column(shape, name_at(written, j)) == column)
+                task_fail(task, SQLITE_ERROR, "text names the column '%s' twice", column);
+        if (column)
+            sql_append(task, &list,
+                       column[strcspn(column, ",'\"`[ \t\r\n\v\f")] || !*column ? "%s\"%w\""
+                                                                                : "%s%s",
+                       i ? "," : "", column);
+    }
+    option_set(task, &setup->options, OPTION_TEXT, buffer_string(&list));
+    buffer_free(&list);
+}
+
+// SQLite's own tables take none, and a current SQLite calls a whole schema malformed if it has a
+// trigger on a shadow table.
+static bool takes_triggers(Task *task, const Store *store, const Shape *shape) {
+    enum { TYPE = 2 };
+    if (shape->kind != SHAPE_TABLE || sqlite3_strlike("sqlite\\_%", shape->name, '\\') == 0)
+        return false;
+    sqlite3_stmt *row =
+        sql_prepare(task, store->db, "PRAGMA \"%w\".table_list(%Q)", store->schema, shape->name);
+    bool is_shadow =
+        sql_step(task, row) && bytes_equal(column_text(task, row, TYPE), bytes_of("shadow"));
+    sqlite3_finalize(row);
+    return !is_shadow;
+}
+
+static void bind_liveness(Task *task, Options *options, const Shape *shape, const char *key,
+                          bool can_be_live) {
+    bool is_refused = options->given[OPTION_LIVE] && !option_is(options, OPTION_LIVE, "1");
+    if (option_is(options, OPTION_LIVE, "1") && !can_be_live)
+        task_fail(task, SQLITE_ERROR,
+                  "live=1 needs an ordinary table in the index's own schema, which '%s' is not; "
+                  "use live=0",
+                  shape->name);
+    if (shape->kind == SHAPE_TABLE && shape_is_implicit_rowid(shape, key) && !is_refused)
+        task_fail(
+            task, SQLITE_ERROR,
+            "the key would be the implicit rowid of '%s', which VACUUM may renumber; give the "
+            "table a primary key, name another column with key=..., or use live=0",
+            shape->name);
+    option_set(task, options, OPTION_LIVE, can_be_live && !is_refused ? "1" : "0");
+}
+
+static void bind_table(Task *task, const Store *store, Setup *setup) {
+    Options *options = &setup->options;
+    Shape shape = {0};
+    const char *schema = find_table(task, store, options, OPTION_SOURCE, &shape);
+    const char *key = schema ? choose_key(task, options, &shape) : NULL;
+    if (key) {
+        bool is_own_schema = sqlite3_stricmp(schema, store->schema) == 0;
+        bind_text(task, setup, &shape);
+        bind_liveness(task, options, &shape, key,
+                      is_own_schema && takes_triggers(task, store, &shape));
+        option_set(task, options, OPTION_KEY, key);
+        option_set(task, options, OPTION_SOURCE, shape.name);
+        // The index's own schema goes unnamed, so that the file can be attached under any name.
+        option_set(task, options, OPTION_SCHEMA, is_own_schema ? NULL : schema);
+    }
+    shape_free(&shape);
+}
+
+Setup *options_bind(Task *task, Store *store, Setup *as_typed) {
+    Options *options = &as_typed->options;
+    setup_need_encoding(task, as_typed);
+    setup_need_analyzer(task, as_typed, store);
+    options->words_version = analyzer_version(&as_typed->words);
+    if (options->given[OPTION_STOPWORDS]) {
+        Shape shape = {0};
+        const char *schema = find_table(task, store, options, OPTION_STOPWORDS, &shape);
+        if (schema)
+            stop_words_copy(task, store, as_typed, schema, shape.name);
+        shape_free(&shape);
+    }
+    if (options->given[OPTION_SOURCE])
+        bind_table(task, store, as_typed);
+    char *directory =
+        options->given[OPTION_DIR] ? absolute_directory(task, options->given[OPTION_DIR]) : NULL;
+    Setup *bound = setup_save(task, store, options, &(OptionChange){OPTION_DIR, directory}, 1);
+    free(directory);
+    return bound;
+}

@@ -1,0 +1,70 @@
+#include "options/names.h"
+
+static bool is_space(uint8_t byte) {
+    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
+Bytes trim_spaces(Bytes text) {
+    while (text.size > 0 && is_space(text.data[0]))
+        text = bytes_from(text, 1);
+    while (text.size > 0 && is_space(text.data[text.size - 1]))
+        text.size--;
+    return text;
+}
+
+// The size of the quoted string that the text opens with, or 0.
+static size_t quoted_size(Bytes text) {
+    uint8_t opening = text.size ? text.data[0] : 0, closing = opening == '[' ? ']' : opening;
+    if (opening != '\'' && opening != '"' && opening != '`' && opening != '[')
+        return 0;
+    for (size_t at = 1; at < text.size; at++) {
+        if (text.data[at] != closing)
+            continue;
+        if (opening == '[' || at + 1 == text.size || text.data[at + 1] != closing)
+            return at + 1;
+        at++;
+    }
+    return 0;
+}
+
+static bool add_with_nul(Task *task, StringList *list, Bytes text) {
+    return buffer_append(task, &list->bytes, text) && name_list_add(task, list, "");
+}
+
+bool name_list_add_unquoted(Task *task, StringList *names, Bytes text) {
+    if (text.size == 0 || quoted_size(text) != text.size)
+        return add_with_nul(task, names, text);
+    for (size_t at = 1; at + 1 < text.size; at++) {
+        buffer_append_byte(task, &names->bytes, text.data[at]);
+        at += text.data[0] != '[' && text.data[at] == text.data[0];
+    }
+    return name_list_add(task, names, "") && task_ok(task);
+}
+
+bool name_list_split(Task *task, StringList *names, Bytes text, uint8_t separator) {
+    for (;;) {
+        text = trim_spaces(text);
+        size_t end = quoted_size(text);
+        while (end < text.size &&
+               (separator == ' ' ? !is_space(text.data[end]) : text.data[end] != separator))
+            end++;
+        if (!name_list_add_unquoted(task, names, trim_spaces(bytes_slice(text, 0, end))) ||
+            end == text.size)
+            return task_ok(task);
+        text = bytes_from(text, end + 1);
+    }
+}
+
+bool pattern_list_split(Task *task, StringList *patterns, Bytes text) {
+    for (size_t start = 0, at = 0; at <= text.size; at++) {
+        if (at < text.size && text.data[at] == '[')
+            at += MAX(quoted_size(bytes_from(text, at)), 1) - 1;
+        if (at < text.size && text.data[at] != ',')
+            continue;
+        Bytes pattern = trim_spaces(bytes_slice(text, start, at));
+        if (pattern.size > 0)
+            add_with_nul(task, patterns, pattern);
+        start = at + 1;
+    }
+    return task_ok(task);
+}

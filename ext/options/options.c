@@ -1,0 +1,231 @@
+#include "options/options.h"
+
+#include "options/names.h"
+#include "text/utf8.h"
+
+#include <stdio.h>
+
+const OptionInfo OPTION_INFO[OPTION_COUNT] = {
+    [OPTION_DIR] = {"dir", NULL, NULL, OPTION_COUNT},
+    [OPTION_GLOB] = {"glob", NULL, NULL, OPTION_DIR},
+    [OPTION_EXCLUDE] = {"exclude", NULL, NULL, OPTION_DIR},
+    [OPTION_HIDDEN] = {"hidden", "0", "0, 1", OPTION_DIR},
+    [OPTION_LINKS] = {"links", "skip", "skip, follow", OPTION_DIR},
+    [OPTION_SOURCE] = {"source", NULL, NULL, OPTION_COUNT},
+    [OPTION_KEY] = {"key", NULL, NULL, OPTION_SOURCE},
+    [OPTION_TEXT] = {"text", NULL, NULL, OPTION_SOURCE},
+    [OPTION_WEIGHTS] = {"weights", NULL, NULL, OPTION_SOURCE},
+    [OPTION_LIVE] = {"live", "0", "0, 1", OPTION_COUNT},
+    [OPTION_ENCODING] = {"encoding", "utf-8", NULL, OPTION_COUNT},
+    [OPTION_INVALID] = {"invalid", "error", "error, replace, skip", OPTION_COUNT},
+    [OPTION_TOKENIZER] = {"tokenizer", "unicode", NULL, OPTION_COUNT},
+    [OPTION_TOKENCHARS] = {"tokenchars", NULL, NULL, OPTION_COUNT},
+    [OPTION_ACCENTS] = {"accents", "keep", "keep, fold", OPTION_COUNT},
+    [OPTION_STOPWORDS] = {"stopwords", NULL, NULL, OPTION_COUNT},
+    [OPTION_STEMMER] = {"stemmer", NULL, NULL, OPTION_COUNT},
+    [OPTION_DETAIL] = {"detail", "full", "full, counts", OPTION_COUNT},
+    [OPTION_THREADS] = {"threads", NULL, NULL, OPTION_COUNT},
+    [OPTION_MEMORY] = {"memory", "256", NULL, OPTION_COUNT},
+    [OPTION_SCHEMA] = {"schema", NULL, NULL, OPTION_SOURCE},
+};
+
+bool option_set(Task *task, Options *options, Option option, const char *value) {
+    char *copy = value ? copy_string(task, value, strlen(value)) : NULL;
+    if (task_ok(task)) {
+        free(options->given[option]);
+        options->given[option] = copy;
+    }
+    return task_ok(task);
+}
+
+void options_free(Options *options) {
+    for (Option option = 0; option < OPTION_COUNT; option++)
+        free(options->given[option]);
+    *options = (Options){0};
+}
+
+static Option option_named(Bytes name) {
+    for (Option option = 0; option < OPTION_SCHEMA; option++)
+        if (name.size == strlen(OPTION_INFO[option].name) &&
+            sqlite3_strnicmp((const char *)name.data, OPTION_INFO[option].name, (int)name.size) ==
+                0)
+            return option;
+    return OPTION_COUNT;
+}
+
+static Bytes name_in(const char *argument) {
+    return trim_spaces((Bytes){(const uint8_t *)argument, strcspn(argument, "=")});
+}
+
+bool arguments_name_a_directory(int count, const char *const *arguments) {
+    for (int i = 0; i < count; i++)
+        if (option_named(name_in(arguments[i])) == OPTION_DIR)
+            return true;
+    return false;
+}
+
+static bool reject_unknown(Task *task, const char *argument) {
+    Buffer names = {0};
+    for (Option option = 0; option < OPTION_SCHEMA; option++) {
+        buffer_append_text(task, &names, option > 0 ? ", " : "");
+        buffer_append_text(task, &names, OPTION_INFO[option].name);
+    }
+    if (strchr(argument, '='))
+        task_fail(task, SQLITE_ERROR, "unknown option '%.*s'; the options are %s",
+                  BYTES_FORMAT(name_in(argument)), buffer_string(&names));
+    else
+        task_fail(task, SQLITE_ERROR,
+                  "the option %s is not of the form name=value, and a value that holds a comma "
+                  "needs quotes; the options are %s",
+                  argument, buffer_string(&names));
+    buffer_free(&names);
+    return false;
+}
+
+static void lower_case(char *text, size_t size) {
+    for (size_t i = 0; i < size; i++)
+        if (text[i] >= 'A' && text[i] <= 'Z')
+            text[i] += 'a' - 'A';
+}
+
+static bool is_among(const char *value, const char *choices) {
+    for (;; choices += strlen(", ")) {
+        size_t size = strcspn(choices, ",");
+        if (size == strlen(value) && memcmp(choices, value, size) == 0)
+            return true;
+        choices += size;
+        if (!*choices)
+            return false;
+    }
+}
+
+static void parse_argument(Task *task, Options *options, const char *argument) {
+    const char *equals = strchr(argument, '=');
+    Option option = equals ? option_named(name_in(argument)) : OPTION_COUNT;
+    if (option == OPTION_COUNT) {
+        reject_unknown(task, argument);
+        return;
+    }
+    const OptionInfo *info = &OPTION_INFO[option];
+    if (options->given[option])
+        task_fail(task, SQLITE_ERROR, "the option '%s' is repeated; give it once%s%s", info->name,
+                  info->choices ? ", as one of " : "", info->choices ? info->choices : "");
+    StringList unquoted = {0};
+    if (name_list_add_unquoted(task, &unquoted, trim_spaces(bytes_of(equals + 1))) &&
+        option_set(task, options, option, name_at(&unquoted, 0))) {
+        char *value = options->given[option];
+        // An FTS5 tokenizer's arguments keep their case.
+        if (info->choices || option == OPTION_ENCODING || option == OPTION_STEMMER ||
+            option == OPTION_TOKENIZER)
+            lower_case(value, strcspn(value, " "));
+        if (info->choices && !is_among(value, info->choices))
+            task_fail(task, SQLITE_ERROR, "unknown value '%s' for %s; the choices are %s",
+                      name_at(&unquoted, 0), info->name, info->choices);
+    }
+    string_list_free(&unquoted);
+}
+
+static void reject_contradictions(Task *task, const Options *options) {
+    char *const *given = options->given;
+    if (given[OPTION_DIR] && given[OPTION_SOURCE])
+        task_fail(task, SQLITE_ERROR, "dir and source exclude each other; give one or the other");
+    for (Option option = 0; option < OPTION_COUNT; option++) {
+        Option needed = OPTION_INFO[option].needs;
+        if (given[option] && needed != OPTION_COUNT && !given[needed])
+            task_fail(task, SQLITE_ERROR, "the option '%s' goes only with %s",
+                      OPTION_INFO[option].name, OPTION_INFO[needed].name);
+    }
+    if (given[OPTION_SOURCE] && !given[OPTION_TEXT])
+        task_fail(task, SQLITE_ERROR, "source needs the option text: the columns to index");
+    if (option_is(options, OPTION_LIVE, "1") && !given[OPTION_SOURCE])
+        task_fail(task, SQLITE_ERROR, "live=1 goes only with source; use live=0");
+    if (given[OPTION_WEIGHTS] && option_is(options, OPTION_DETAIL, "counts"))
+        task_fail(task, SQLITE_ERROR,
+                  "weights needs positions, which detail=counts does not store; use detail=full");
+    if ((given[OPTION_TOKENCHARS] || option_is(options, OPTION_ACCENTS, "fold")) &&
+        !option_is(options, OPTION_TOKENIZER, "unicode"))
+        task_fail(task, SQLITE_ERROR, "%s goes only with tokenizer=unicode, not '%s'",
+                  given[OPTION_TOKENCHARS] ? "tokenchars" : "accents=fold",
+                  given[OPTION_TOKENIZER]);
+}
+
+bool options_parse(Task *task, Options *options, int count, const char *const *arguments) {
+    *options = (Options){0};
+    for (int i = 0; i < count && task_ok(task); i++)
+        parse_argument(task, options, arguments[i]);
+    reject_contradictions(task, options);
+    return task_ok(task);
+}
+
+bool options_encode(Task *task, const Options *options, Buffer *out) {
+    buffer_append_varint(task, out, FORMAT_VERSION);
+    buffer_append_u64(task, out, options->words_version);
+    buffer_append_u64(task, out, options->stop_words_hash);
+    for (Option option = 0; option < OPTION_COUNT; option++) {
+        if (options->given[option]) {
+            buffer_append_sized(task, out, bytes_of(OPTION_INFO[option].name));
+            buffer_append_sized(task, out, bytes_of(options->given[option]));
+        }
+    }
+    return task_ok(task);
+}
+
+bool options_decode(Task *task, Options *options, Bytes stored) {
+    ByteReader in = reader_of(stored);
+    uint32_t format = read_varint32(&in);
+    *options = (Options){0};
+    if (format > FORMAT_VERSION)
+        return task_fail(task, SQLITE_ERROR,
+                         "the index has format %u, and this invindex reads format %d; upgrade it",
+                         format, FORMAT_VERSION);
+    options->words_version = read_u64(&in);
+    options->stop_words_hash = read_u64(&in);
+    Bytes name = read_sized(&in);
+    for (Option option = 0; option < OPTION_COUNT; option++) {
+        if (!bytes_equal(name, bytes_of(OPTION_INFO[option].name)))
+            continue;
+        Bytes value = read_sized(&in);
+        options->given[option] = copy_string(task, (const char *)value.data, value.size);
+        name = reader_has_more(&in) ? read_sized(&in) : (Bytes){0};
+    }
+    if (format != FORMAT_VERSION || name.size > 0 || reader_has_more(&in))
+        store_fail_record(task, RECORD_OPTIONS);
+    return task_ok(task);
+}
+
+static void append_json_string(Task *task, Buffer *out, Bytes text) {
+    buffer_append_byte(task, out, '"');
+    for (size_t at = 0; at < text.size;) {
+        int32_t character = utf8_next(text, &at);
+        char escape[8];
+        if (character < ' ' || character == '"' || character == '\\') {
+            snprintf(escape, sizeof escape, character < ' ' ? "\\u%04x" : "\\%c", character);
+            buffer_append_text(task, out, escape);
+        } else {
+            utf8_append(task, out, character);
+        }
+    }
+    buffer_append_byte(task, out, '"');
+}
+
+// threads and memory are left out: they change nothing in what the index holds.
+bool options_to_json(Task *task, const Options *options, Buffer *out) {
+    const char *separator = "{";
+    for (Option option = 0; option < OPTION_COUNT; option++) {
+        const OptionInfo *info = &OPTION_INFO[option];
+        const char *value = option_value(options, option);
+        bool applies =
+            options->given[option] || info->needs == OPTION_COUNT || options->given[info->needs];
+        if (!value || !applies || option == OPTION_THREADS || option == OPTION_MEMORY)
+            continue;
+        buffer_append_text(task, out, separator);
+        append_json_string(task, out, bytes_of(info->name));
+        buffer_append_byte(task, out, ':');
+        if (option == OPTION_HIDDEN || option == OPTION_LIVE)
+            buffer_append_text(task, out, option_is(options, option, "1") ? "1" : "0");
+        else
+            append_json_string(task, out, bytes_of(value));
+        separator = ",";
+    }
+    return buffer_append_byte(task, out, '}') && task_ok(task);
+}

@@ -1,0 +1,65 @@
+// An index's options: as text, which is what is stored, and as the rules that each layer takes.
+#pragma once
+
+#include "invert/indexer.h"
+#include "source/directory.h"
+#include "source/table.h"
+
+typedef enum {
+    OPTION_DIR,
+    OPTION_GLOB,
+    OPTION_EXCLUDE,
+    OPTION_HIDDEN,
+    OPTION_LINKS,
+    OPTION_SOURCE,
+    OPTION_KEY,
+    OPTION_TEXT,
+    OPTION_WEIGHTS,
+    OPTION_LIVE,
+    OPTION_ENCODING,
+    OPTION_INVALID,
+    OPTION_TOKENIZER,
+    OPTION_TOKENCHARS,
+    OPTION_ACCENTS,
+    OPTION_STOPWORDS,
+    OPTION_STEMMER,
+    OPTION_DETAIL,
+    OPTION_THREADS,
+    OPTION_MEMORY,
+    OPTION_SCHEMA, // of a source outside the index's own; nobody types this one
+    OPTION_COUNT
+} Option;
+
+typedef struct {
+    const char *name;
+    const char *fallback; // the default, if it is a constant
+    const char *choices;  // "a, b, c", or NULL if the value is not a keyword
+    Option needs;         // OPTION_DIR, OPTION_SOURCE, or OPTION_COUNT for neither
+} OptionInfo;
+
+extern const OptionInfo OPTION_INFO[OPTION_COUNT];
+
+typedef struct {
+    char *given[OPTION_COUNT];
+    uint64_t stop_words_hash, words_version;
+} Options;
+
+static inline const char *option_value(const Options *options, Option option) {
+    return options->given[option] ? options->given[option] : OPTION_INFO[option].fallback;
+}
+
+static inline bool option_is(const Options *options, Option option, const char *value) {
+    return option_value(options, option) && strcmp(option_value(options, option), value) == 0;
+}
+
+// A NULL value takes the option away.
+bool option_set(Task *task, Options *options, Option option, const char *value);
+void options_free(Options *options);
+
+// From the arguments of CREATE VIRTUAL TABLE. Rejects what is unknown, repeated or contradictory.
+bool options_parse(Task *task, Options *options, int count, const char *const *arguments);
+bool arguments_name_a_directory(int count, const char *const *arguments);
+
+bool options_encode(Task *task, const Options *options, Buffer *out);
+bool options_decode(Task *task, Options *options, Bytes stored);
+bool options_to_json(Task *task, const Options *options, Buffer *out);

@@ -1,0 +1,254 @@
+#include "options/setup.h"
+
+#include "base/hash.h"
+#include "base/number.h"
+#include "options/names.h"
+#include "text/split_fts5.h"
+
+#include <libstemmer.h>
+#include <sched.h>
+
+enum { MOST_THREADS_BY_DEFAULT = 8, MOST_THREADS = 256, MOST_MEBIBYTES = 1 << 30 };
+
+static size_t whole_number(Task *task, const Options *options, Option option, size_t greatest) {
+    const char *text = option_value(options, option);
+    double number;
+    if (number_parse(bytes_of(text), &number) && number >= 1 && number <= (double)greatest &&
+        number == (double)(size_t)number)
+        return (size_t)number;
+    task_fail(task, SQLITE_ERROR, "%s must be a whole number from 1 to %zu, not '%s'",
+              OPTION_INFO[option].name, greatest, text);
+    return 1;
+}
+
+static unsigned usable_processors(void) {
+    cpu_set_t set;
+    return sched_getaffinity(0, sizeof set, &set) == 0 ? (unsigned)CPU_COUNT(&set)
+                                                       : MOST_THREADS_BY_DEFAULT;
+}
+
+static void read_weights(Task *task, Setup *setup, const char *text) {
+    StringList pieces = {0};
+    name_list_split(task, &pieces, bytes_of(text), ',');
+    bool is_good = string_count(&pieces) == string_count(&setup->table.columns);
+    for (size_t i = 0; is_good && i < string_count(&pieces); i++) {
+        double weight = 0;
+        // The range keeps every score finite.
+        is_good = number_parse(bytes_of(name_at(&pieces, i)), &weight) && weight >= 1e-100 &&
+                  weight <= 1e100;
+        ARRAY_PUSH(task, &setup->weights, weight);
+    }
+    if (!is_good)
+        task_fail(task, SQLITE_ERROR,
+                  "weights must be a positive number for each of the %zu text columns, between "
+                  "1e-100 and 1e100, not '%s'",
+                  string_count(&setup->table.columns), text);
+    string_list_free(&pieces);
+}
+
+static bool read_patterns(Task *task, StringList *patterns, const Options *options, Option option) {
+    pattern_list_split(task, patterns, bytes_of(options->given[option]));
+    for (size_t i = 0; i < string_count(patterns) && task_ok(task); i++) {
+        Bytes pattern = bytes_of(name_at(patterns, i));
+        if (pattern.data[0] == '/' || bytes_start_with(pattern, bytes_of("./")) ||
+            bytes_end_with(pattern, bytes_of("/")))
+            task_fail(task, SQLITE_ERROR,
+                      "the %s pattern '%.*s' can match nothing: paths below dir are written as "
+                      "sub/name, with no / or ./ before them and no / after",
+                      OPTION_INFO[option].name, BYTES_FORMAT(pattern));
+    }
+    return task_ok(task);
+}
+
+static void read_source(Task *task, Setup *setup, const char *schema) {
+    const Options *options = &setup->options;
+    char *const *given = options->given;
+    setup->directory =
+        (DirectoryRules){.path = given[OPTION_DIR],
+                         .includes_hidden = option_is(options, OPTION_HIDDEN, "1"),
+                         .follows_links = option_is(options, OPTION_LINKS, "follow")};
+    if (given[OPTION_GLOB] && read_patterns(task, &setup->directory.globs, options, OPTION_GLOB) &&
+        string_count(&setup->directory.globs) == 0)
+        task_fail(task, SQLITE_ERROR, "glob needs a pattern, such as '*.txt'");
+    if (given[OPTION_EXCLUDE])
+        read_patterns(task, &setup->directory.excludes, options, OPTION_EXCLUDE);
+    setup->table = (TableRules){.schema = given[OPTION_SCHEMA] ? given[OPTION_SCHEMA] : schema,
+                                .name = given[OPTION_SOURCE],
+                                .key = given[OPTION_KEY]};
+    if (given[OPTION_TEXT])
+        name_list_split(task, &setup->table.columns, bytes_of(given[OPTION_TEXT]), ',');
+    if (given[OPTION_WEIGHTS])
+        read_weights(task, setup, given[OPTION_WEIGHTS]);
+    setup->is_live = option_is(options, OPTION_LIVE, "1");
+    setup->text.invalid = option_is(options, OPTION_INVALID, "replace") ? INVALID_REPLACE
+                          : option_is(options, OPTION_INVALID, "skip")  ? INVALID_SKIP
+                                                                        : INVALID_ERROR;
+}
+
+static void read_tokenizer(Task *task, Setup *setup) {
+    static const char *const built_in[] = {[TOKENIZER_UNICODE] = "unicode",
+                                           [TOKENIZER_LETTERS] = "letters",
+                                           [TOKENIZER_WHITESPACE] = "whitespace"};
+    const Options *options = &setup->options;
+    setup->words = (WordRules){.tokenizer = TOKENIZER_FTS5,
+                               .tokenchars = options->given[OPTION_TOKENCHARS],
+                               .folds_accents = option_is(options, OPTION_ACCENTS, "fold"),
+                               .stemmer = options->given[OPTION_STEMMER]};
+    for (TokenizerKind kind = 0; kind < LENGTH_OF(built_in); kind++)
+        if (option_is(options, OPTION_TOKENIZER, built_in[kind]))
+            setup->words.tokenizer = kind;
+    if (setup->words.tokenizer != TOKENIZER_FTS5)
+        return;
+    Bytes value = trim_spaces(bytes_of(options->given[OPTION_TOKENIZER])), fts5 = bytes_of("fts5 ");
+    if (bytes_start_with(value, fts5))
+        name_list_split(task, &setup->fts5_arguments, bytes_from(value, fts5.size), ' ');
+    else
+        task_fail(task, SQLITE_ERROR,
+                  "unknown tokenizer '%s'; the choices are unicode, letters, whitespace and "
+                  "'fts5 NAME ARGS...'",
+                  options->given[OPTION_TOKENIZER]);
+}
+
+Setup *setup_create(Task *task, Options *options, const char *schema) {
+    Setup *setup = allocate(task, 1, sizeof *setup);
+    if (!setup) {
+        options_free(options);
+        return NULL;
+    }
+    *setup = (Setup){.references = 1, .options = *options};
+    *options = (Options){0};
+    options = &setup->options;
+    read_source(task, setup, schema);
+    read_tokenizer(task, setup);
+    setup->build = (BuildRules){
+        .words = &setup->words,
+        .text = &setup->text,
+        .keeps_positions = !option_is(options, OPTION_DETAIL, "counts"),
+        .threads = options->given[OPTION_THREADS]
+                       ? (unsigned)whole_number(task, options, OPTION_THREADS, MOST_THREADS)
+                       : usable_processors(),
+        .memory = whole_number(task, options, OPTION_MEMORY, MOST_MEBIBYTES) << 20};
+    if (!options->given[OPTION_THREADS])
+        setup->build.threads = MIN(setup->build.threads, MOST_THREADS_BY_DEFAULT);
+    if (task_ok(task))
+        return setup;
+    setup_release(setup);
+    return NULL;
+}
+
+// What creation guarantees, and the rest of the code relies on.
+static bool is_whole(const Setup *setup) {
+    if (setup->table.name)
+        return !setup->directory.path && setup->table.key && setup->options.given[OPTION_TEXT] &&
+               !(setup->is_live && setup->options.given[OPTION_SCHEMA]);
+    return !setup->is_live && (!setup->directory.path || setup->directory.path[0] == '/');
+}
+
+Setup *setup_load(Task *task, Store *store) {
+    Chunk *record = store_read_record(task, store, RECORD_OPTIONS);
+    if (!record)
+        return NULL;
+    Bytes stored = {record->bytes, record->size};
+    Options options;
+    bool is_readable = options_decode(task, &options, stored);
+    Setup *setup = setup_create(task, &options, store->schema);
+    if (setup)
+        setup->hash = hash_bytes(stored, 0);
+    chunk_release(record);
+    if (setup && is_whole(setup))
+        return setup;
+    if (is_readable && task->code == SQLITE_ERROR)
+        task_clear(task);
+    store_fail_record(task, RECORD_OPTIONS);
+    setup_release(setup);
+    return NULL;
+}
+
+Setup *setup_save(Task *task, Store *store, const Options *options, const OptionChange *changes,
+                  size_t change_count) {
+    Options changed = *options; // borrows its strings
+    for (size_t i = 0; i < change_count; i++)
+        changed.given[changes[i].option] = (char *)changes[i].value;
+    Buffer encoded = {0};
+    if (options_encode(task, &changed, &encoded))
+        store_write_record(task, store, RECORD_OPTIONS, buffer_bytes(&encoded));
+    buffer_free(&encoded);
+    return setup_load(task, store);
+}
+
+void setup_release(Setup *setup) {
+    if (!setup || --setup->references > 0)
+        return;
+    analyzer_close(setup->analyzer);
+    fts5_close(setup->words.fts5);
+    string_set_free(&setup->stop_words);
+    string_list_free(&setup->fts5_arguments);
+    string_list_free(&setup->directory.globs);
+    string_list_free(&setup->directory.excludes);
+    string_list_free(&setup->table.columns);
+    ARRAY_FREE(&setup->weights);
+    options_free(&setup->options);
+    free(setup);
+}
+
+static bool check_stemmer(Task *task, const char *stemmer) {
+    Buffer choices = {0};
+    bool is_known = false;
+    for (const char **name = sb_stemmer_list(); *name; name++) {
+        is_known |= strcmp(*name, stemmer) == 0;
+        buffer_append_text(task, &choices, choices.size ? ", " : "");
+        buffer_append_text(task, &choices, *name);
+    }
+    if (!is_known)
+        task_fail(task, SQLITE_ERROR, "unknown stemmer '%s'; the choices are %s", stemmer,
+                  buffer_string(&choices));
+    buffer_free(&choices);
+    return task_ok(task);
+}
+
+bool setup_need_analyzer(Task *task, Setup *setup, Store *store) {
+    WordRules *words = &setup->words;
+    if (setup->analyzer || !task_ok(task))
+        return task_ok(task);
+    if (words->stemmer)
+        check_stemmer(task, words->stemmer);
+    if (words->tokenizer == TOKENIZER_FTS5 && !words->fts5)
+        words->fts5 = fts5_open(task, store->db, &setup->fts5_arguments);
+    if (setup->options.stop_words_hash &&
+        stop_words_load(task, store, setup->options.stop_words_hash, &setup->stop_words))
+        words->stop_words = &setup->stop_words;
+    setup->analyzer = analyzer_open(task, words);
+    return task_ok(task);
+}
+
+bool setup_need_encoding(Task *task, Setup *setup) {
+    if (!setup->has_encoding && task_ok(task))
+        setup->has_encoding = encoding_find(task, &setup->text.encoding,
+                                            option_value(&setup->options, OPTION_ENCODING));
+    return task_ok(task);
+}
+
+bool setup_need_positions(Task *task, const Setup *setup, const char *what) {
+    if (!setup->build.keeps_positions)
+        task_fail(task, SQLITE_ERROR,
+                  "%s needs positions, which detail=counts does not store; create the index with "
+                  "detail=full",
+                  what);
+    return task_ok(task);
+}
+
+bool setup_parse_query(Task *task, Setup *setup, Store *store, Bytes text, Query *query) {
+    *query = (Query){.root = NO_NODE};
+    if (!setup_need_analyzer(task, setup, store))
+        return false;
+    QueryRules rules = {setup->analyzer, &setup->table.columns,
+                        .hangul_is_prefix = setup->words.tokenizer == TOKENIZER_UNICODE};
+    return query_parse(task, query, &rules, text);
+}
+
+Weights setup_weights(const Setup *setup) {
+    for (size_t i = 0; i < setup->weights.count; i++)
+        if (setup->weights.items[i] != 1)
+            return (Weights){setup->weights.items, setup->weights.count};
+    return (Weights){NULL, 0};
+}
