@@ -18,6 +18,6 @@ enum { NOTE_REPLACED = 1, NOTE_CUT = 2 };
 
 enum { MAX_WORD_BYTES = 32 * 1024 };
 
-// Under a stemmer, words are also indexed as written, behind this byte. No UTF-8 holds it, so they
-// sort after all the visible words.
-enum { WRITTEN_FORM_MARK = 0xff };
+// A hidden word serves searches, and is in no table: under a stemmer, each word as it was written.
+// It starts with this byte, which no UTF-8 holds, and so sorts after all the visible words.
+enum { HIDDEN_WORD_LEAD = 0xff };

@@ -68,7 +68,7 @@ void string_list_free(StringList *list) {
 static uint32_t *slot_of(const StringSet *set, Bytes string) {
     for (uint64_t at = hash_bytes(string, set->seed);; at++) {
         uint32_t *slot = &set->slots[at & (set->slot_count - 1)];
-        if (*slot == 0 || bytes_equal(string_at(&set->members, *slot - 1), string))
+        if (*slot == 0 || bytes_equal(string_at(&set->strings, *slot - 1), string))
             return slot;
     }
 }
@@ -82,17 +82,17 @@ static bool double_slots(Task *task, StringSet *set) {
     set->slots = slots;
     set->slot_count = slot_count;
     set->seed = random_seed();
-    for (uint32_t i = 0; i < string_count(&set->members); i++)
-        *slot_of(set, string_at(&set->members, i)) = i + 1;
+    for (uint32_t i = 0; i < string_count(&set->strings); i++)
+        *slot_of(set, string_at(&set->strings, i)) = i + 1;
     return true;
 }
 
 uint32_t string_set_add(Task *task, StringSet *set, Bytes string) {
-    if (2 * string_count(&set->members) >= set->slot_count && !double_slots(task, set))
+    if (2 * string_count(&set->strings) >= set->slot_count && !double_slots(task, set))
         return NOT_IN_SET;
     uint32_t *slot = slot_of(set, string);
-    if (*slot == 0 && string_list_add(task, &set->members, string))
-        *slot = (uint32_t)string_count(&set->members);
+    if (*slot == 0 && string_list_add(task, &set->strings, string))
+        *slot = (uint32_t)string_count(&set->strings);
     return *slot - 1;
 }
 
@@ -101,7 +101,7 @@ uint32_t string_set_find(const StringSet *set, Bytes string) {
 }
 
 void string_set_free(StringSet *set) {
-    string_list_free(&set->members);
+    string_list_free(&set->strings);
     free(set->slots);
     *set = (StringSet){0};
 }

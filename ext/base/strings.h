@@ -1,4 +1,4 @@
-// Collections of byte strings: a list, and a set that numbers its members in order of arrival.
+// Collections of byte strings: a list, and a set that numbers its strings in order of arrival.
 #pragma once
 
 #include "base/buffer.h"
@@ -30,8 +30,8 @@ void string_list_free(StringList *list);
 int compare_strings(const void *a, const void *b);
 
 typedef struct {
-    StringList members;
-    uint32_t *slots; // a member's number plus one
+    StringList strings;
+    uint32_t *slots; // a string's number plus one
     size_t slot_count;
     uint64_t seed;
 } StringSet;

@@ -13,7 +13,7 @@ bool index_check_stored(Task *task, Index *index) {
             stop_words_load(task, &index->store, setup->options.stop_words_hash, &stop_words);
         string_set_free(&stop_words);
         if (setup->is_live)
-            chunk_release(store_read_record(task, &index->store, RECORD_SCHEMA_MARK));
+            chunk_release(store_read_record(task, &index->store, RECORD_BASELINE));
         if (stored->options_hash != setup->hash)
             task_corrupt(task, "the segments were made under other options");
         snapshot_verify(task, stored, setup->build.keeps_positions);

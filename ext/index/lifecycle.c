@@ -23,7 +23,7 @@ bool index_create(Task *task, Index *index, Companions companions, int argument_
                 "CREATE VIRTUAL TABLE \"%w\".\"%w_%s\" USING " COMPANION_MODULE "(%s%s)",
                 index->schema, index->name, companions.suffixes[i], companions.suffixes[i],
                 setup->directory.path ? ", TEXT" : "");
-    schema_marks_carry(task, store, before, schema_version(task, store, NULL));
+    baselines_carry(task, store, before, schema_version(task, store, NULL));
     if (setup)
         index_build(task, index, setup);
     setup_release(setup);
@@ -60,7 +60,7 @@ bool index_drop(Task *task, Index *index, Companions companions) {
         if (has_companion(task, index, companions.suffixes[i]))
             sql_run(task, store->db, "DROP TABLE \"%w\".\"%w_%s\"", index->schema, index->name,
                     companions.suffixes[i]);
-    return schema_marks_carry(task, store, before, version_after_statement(before));
+    return baselines_carry(task, store, before, version_after_statement(before));
 }
 
 // The setup, if the index is live and its triggers are in order; else NULL. An index in any other
@@ -86,7 +86,7 @@ bool index_rename(Task *task, Index *index, Companions companions, const char *n
     int64_t before = schema_version(task, store, NULL), after = version_after_statement(before);
     Shape shape = {0};
     Setup *following = following_setup(task, store, &shape);
-    bool was_marked = following && schema_mark_is_current(task, store, before);
+    bool had_baseline = following && baseline_is_current(task, store, before);
     ViewSet views = views_drop(task, store, new_name);
     triggers_drop(task, store);
     log_rename(task, store, new_name);
@@ -101,9 +101,9 @@ bool index_rename(Task *task, Index *index, Companions companions, const char *n
     if (following)
         triggers_install(task, &renamed, &following->table, &shape);
     views_restore(task, &renamed, views);
-    schema_marks_carry(task, store, before, after);
-    if (was_marked)
-        schema_mark_write(task, &renamed, after);
+    baselines_carry(task, store, before, after);
+    if (had_baseline)
+        baseline_write(task, &renamed, after);
     store_close(&renamed);
     setup_release(following);
     shape_free(&shape);

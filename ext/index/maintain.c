@@ -59,8 +59,8 @@ static void restart_log(Task *task, Store *store, const Setup *setup, const Shap
         triggers_install(task, store, &setup->table, shape);
     sql_run(task, store->db, "DELETE FROM " LOG_TABLE, store->schema, store->name);
     int64_t after = schema_version(task, store, NULL);
-    schema_marks_carry(task, store, before, after);
-    schema_mark_write(task, store, after);
+    baselines_carry(task, store, before, after);
+    baseline_write(task, store, after);
 }
 
 static CatchUp begin_work(Index *index, Setup *setup, const Shape *shape, Snapshot *snapshot) {
@@ -156,8 +156,8 @@ static void catch_up_with_log(Task *task, Index *index, CatchUp *work) {
 
 static bool log_tells_all(Task *task, Index *index) {
     return index->setup->is_live &&
-           schema_mark_is_current(task, &index->store,
-                                  schema_version(task, &index->store, &index->live.read_version));
+           baseline_is_current(task, &index->store,
+                               schema_version(task, &index->store, &index->live.read_version));
 }
 
 typedef struct {

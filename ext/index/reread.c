@@ -24,7 +24,7 @@ void rereader_close(Rereader *rereader) {
 }
 
 bool reread_hits(Task *task, Rereader *rereader, const Document *indexed, const Query *query,
-                 MarkedText *marked) {
+                 TextHits *text_hits) {
     Source *source = rereader->source;
     Entry entry;
     Content content;
@@ -33,7 +33,8 @@ bool reread_hits(Task *task, Rereader *rereader, const Document *indexed, const 
         content.status == STATUS_INDEXED &&
         loader_decode(task, &rereader->loader, &entry, &content))
         return hits_find(task, rereader->setup->analyzer, query,
-                         (TextOfValues){content.text, content.values, content.value_count}, marked);
+                         (TextOfValues){content.text, content.values, content.value_count},
+                         text_hits);
     Buffer name = {0}, index = {0};
     if (task_ok(task))
         key_describe(task, &name, indexed->key);

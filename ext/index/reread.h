@@ -19,4 +19,4 @@ void rereader_close(Rereader *rereader);
 // Finds the query's hits in the document, unless that no longer is what was indexed. The text is
 // valid until the rereader's next use.
 bool reread_hits(Task *task, Rereader *rereader, const Document *indexed, const Query *query,
-                 MarkedText *marked);
+                 TextHits *text_hits);

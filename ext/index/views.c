@@ -124,7 +124,7 @@ bool views_create(Task *task, Index *index, bool is_temporary) {
     savepoint_open(task, &savepoint, store->db);
     int64_t before = schema_version(task, store, NULL);
     views_restore(task, store, is_temporary && !is_in_temp(store) ? all << VIEW_COUNT : all);
-    schema_marks_carry(task, store, before, schema_version(task, store, NULL));
+    baselines_carry(task, store, before, schema_version(task, store, NULL));
     return savepoint_close(task, &savepoint);
 }
 

@@ -15,7 +15,7 @@ enum { TIER_LIMIT = 4, BUILD_TIER_LIMIT = 8, LARGE_BUILD_TIER_LIMIT = 8 };
 
 enum { MOST_MERGED_AT_ONCE = 256 };
 
-typedef ARRAY(size_t) Choice; // places among the members, ascending
+typedef ARRAY(size_t) Choice; // indexes of members, ascending
 
 static unsigned tier_of(const Member *member) {
     return (bit_width((uint32_t)(member_live_bytes(member) / LOWEST_TIER_BYTES)) + 1) / 2;

@@ -55,8 +55,8 @@ static void sort_postings(Task *task, const Transposition *work) {
 }
 
 static const uint8_t *positions_of(const Posting *posting, const uint8_t *log) {
-    const uint8_t *places[] = {log + posting->positions, (const uint8_t *)&posting->positions};
-    return places[posting->position_bytes <= sizeof posting->positions];
+    const uint8_t *choices[] = {log + posting->positions, (const uint8_t *)&posting->positions};
+    return choices[posting->position_bytes <= sizeof posting->positions];
 }
 
 static void write_words(Task *task, const Transposition *work) {
@@ -69,7 +69,7 @@ static void write_words(Task *task, const Transposition *work) {
     for (uint32_t ordinal = 0; ordinal < work->word_count && task_ok(task); ordinal++) {
         const Word *word = &words[work->order[ordinal]];
         Bytes spelling = word_bytes(word);
-        bool is_visible = spelling.data[0] != WRITTEN_FORM_MARK;
+        bool is_visible = spelling.data[0] != HIDDEN_WORD_LEAD;
         __builtin_prefetch(&words[work->order[ordinal + PREFETCH_DISTANCE]]);
         postings_begin(&writer->postings);
         for (const Posting *end = posting + word->df; posting < end; posting++) {

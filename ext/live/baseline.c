@@ -9,44 +9,44 @@ int64_t schema_version(Task *task, const Store *store, sqlite3_stmt **kept) {
                 : sql_integer(task, store->db, pragma, store->schema);
 }
 
-SchemaMark schema_mark_read(Task *task, Store *store) {
-    SchemaMark mark = {.version = INT64_MIN};
+Baseline baseline_read(Task *task, Store *store) {
+    Baseline baseline = {.version = INT64_MIN};
     if (!task_ok(task))
-        return mark;
-    Chunk *record = store_read_record(task, store, RECORD_SCHEMA_MARK);
+        return baseline;
+    Chunk *record = store_read_record(task, store, RECORD_BASELINE);
     if (task->code == SQLITE_CORRUPT_VTAB)
         task_clear(task);
-    if (record && record->size == sizeof mark)
-        memcpy(&mark, record->bytes, sizeof mark);
+    if (record && record->size == sizeof baseline)
+        memcpy(&baseline, record->bytes, sizeof baseline);
     chunk_release(record);
-    return mark;
+    return baseline;
 }
 
-bool schema_mark_is_current(Task *task, Store *store, int64_t version) {
-    SchemaMark mark = schema_mark_read(task, store);
-    return mark.version == version && mark.triggers == triggers_fingerprint(task, store);
+bool baseline_is_current(Task *task, Store *store, int64_t version) {
+    Baseline baseline = baseline_read(task, store);
+    return baseline.version == version && baseline.triggers == triggers_fingerprint(task, store);
 }
 
-bool schema_mark_write(Task *task, Store *store, int64_t version) {
-    SchemaMark mark = {version, triggers_fingerprint(task, store)};
-    return store_write_record(task, store, RECORD_SCHEMA_MARK,
-                              (Bytes){(const uint8_t *)&mark, sizeof mark});
+bool baseline_write(Task *task, Store *store, int64_t version) {
+    Baseline baseline = {version, triggers_fingerprint(task, store)};
+    return store_write_record(task, store, RECORD_BASELINE,
+                              (Bytes){(const uint8_t *)&baseline, sizeof baseline});
 }
 
-bool schema_marks_carry(Task *task, const Store *store, int64_t before, int64_t after) {
+bool baselines_carry(Task *task, const Store *store, int64_t before, int64_t after) {
     if (before == after)
         return task_ok(task);
     sqlite3_stmt *live = sql_prepare(task, store->db,
                                      "SELECT substr(name, 1, length(name) - length('_" LOG_SUFFIX
                                      "')) FROM \"%w\".sqlite_master "
                                      "WHERE type = 'table' AND name GLOB '*_" LOG_SUFFIX
-                                     "' AND instr(sql, '" OUR_MARK "')",
+                                     "' AND instr(sql, '" OWNER_TAG "')",
                                      store->schema);
     while (sql_step(task, live)) {
         Store other = {store->db, store->schema,
                        .name = (const char *)column_text(task, live, 0).data};
-        if (schema_mark_is_current(task, &other, before))
-            schema_mark_write(task, &other, after);
+        if (baseline_is_current(task, &other, before))
+            baseline_write(task, &other, after);
         store_close(&other);
     }
     sqlite3_finalize(live);

@@ -9,16 +9,16 @@ typedef struct {
     int64_t version;
     // A restored or copied database counts versions afresh, and could hit the same one by chance.
     uint64_t triggers;
-} SchemaMark;
+} Baseline;
 
 // `kept` may be NULL.
 int64_t schema_version(Task *task, const Store *store, sqlite3_stmt **kept);
 
-// A mark that is missing or damaged is simply not current.
-// A lost or damaged mark is of no version.
-SchemaMark schema_mark_read(Task *task, Store *store);
-bool schema_mark_is_current(Task *task, Store *store, int64_t version);
-bool schema_mark_write(Task *task, Store *store, int64_t version);
+// A baseline that is missing or damaged is simply not current.
+// A lost or damaged baseline is of no version.
+Baseline baseline_read(Task *task, Store *store);
+bool baseline_is_current(Task *task, Store *store, int64_t version);
+bool baseline_write(Task *task, Store *store, int64_t version);
 
-// After DDL of our own: moves each current mark in the store's schema on to the new version.
-bool schema_marks_carry(Task *task, const Store *store, int64_t before, int64_t after);
+// After DDL of our own: moves each current baseline in the store's schema on to the new version.
+bool baselines_carry(Task *task, const Store *store, int64_t before, int64_t after);

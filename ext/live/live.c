@@ -85,8 +85,8 @@ static void start_over(Task *task, Live *live, const CatchUp *work, StringList *
     const Setup *setup = work->setup;
     Store *store = work->store;
     live->schema_may_be_uncommitted = is_writing(store);
-    live->is_marked = schema_mark_is_current(task, store, live->schema_version);
-    if (live->is_marked)
+    live->has_baseline = baseline_is_current(task, store, live->schema_version);
+    if (live->has_baseline)
         return;
     need_shape(task, live, setup, store);
     Buffer index = {0};
@@ -118,19 +118,20 @@ static void retract_notes(Task *task, Live *live, const Store *store, StringList
 static void keep_what_holds(Task *task, Live *live, Store *store, const Snapshot *stored,
                             StringList *doubted) {
     int64_t version = schema_version(task, store, &live->read_version);
-    SchemaMark mark = schema_mark_read(task, store);
+    Baseline baseline = baseline_read(task, store);
     bool holds = live->snapshot && version == live->schema_version &&
-                 mark.version == live->mark.version && mark.triggers == live->mark.triggers &&
+                 baseline.version == live->baseline.version &&
+                 baseline.triggers == live->baseline.triggers &&
                  live->snapshot->manifest_hash == stored->manifest_hash;
     if (holds)
         retract_notes(task, live, store, doubted);
-    // A refresh that stores nothing new shows only in the mark, or in an emptied log.
-    if (!holds || (live->is_marked && live->notes.count == 0 && string_count(doubted) > 0)) {
+    // A refresh that stores nothing new shows only in the baseline, or in an emptied log.
+    if (!holds || (live->has_baseline && live->notes.count == 0 && string_count(doubted) > 0)) {
         live_forget(live);
         string_list_truncate(doubted, 0);
     }
     live->schema_version = version;
-    live->mark = mark;
+    live->baseline = baseline;
 }
 
 // A key's own note vouches for it, unless a REPLACE could since have pushed its row out.

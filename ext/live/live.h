@@ -16,8 +16,8 @@ typedef struct {
     sqlite3_stmt *read_version, *read_note, *read_new_notes, *count_notes;
     Snapshot *snapshot; // NULL until the first read
     int64_t schema_version;
-    SchemaMark mark;
-    bool is_marked; // the mark is current
+    Baseline baseline;
+    bool has_baseline; // the baseline is current
     bool schema_may_be_uncommitted;
     bool has_shape;
     Shape shape;

@@ -59,7 +59,7 @@ static void append_update(Task *task, Buffer *sql, const char *insert, const Tab
 static void define(Task *task, Buffer *sql, Trigger trigger, const char *index,
                    const TableRules *source, const Shape *shape) {
     sql->size = 0;
-    sql_append(task, sql, "\"%w_%s\" " OUR_MARK " %s ON \"%w%s\" BEGIN", index,
+    sql_append(task, sql, "\"%w_%s\" " OWNER_TAG " %s ON \"%w%s\" BEGIN", index,
                TRIGGERS[trigger].suffix, TRIGGERS[trigger].event,
                trigger == KEEP_LATEST ? index : source->name,
                trigger == KEEP_LATEST ? "_" LOG_SUFFIX : "");
@@ -86,7 +86,7 @@ static void define(Task *task, Buffer *sql, Trigger trigger, const char *index,
 static char *our_definition(Task *task, const Store *store, const char *type, const char *suffix) {
     return sql_string(task, store->db,
                       "SELECT sql FROM \"%w\".sqlite_master WHERE type = %Q AND name = '%q_%s' "
-                      "COLLATE NOCASE AND instr(sql, '" OUR_MARK "')",
+                      "COLLATE NOCASE AND instr(sql, '" OWNER_TAG "')",
                       store->schema, type, store->name, suffix);
 }
 
@@ -114,7 +114,7 @@ bool triggers_install(Task *task, const Store *store, const TableRules *source,
     // UNIQUE can never fail here. It gives an index on `file` that is renamed with its table.
     if (!is_ours(task, store, "table", LOG_SUFFIX))
         sql_run(task, store->db,
-                "CREATE TABLE " LOG_TABLE "(" OUR_MARK
+                "CREATE TABLE " LOG_TABLE "(" OWNER_TAG
                 " id INTEGER PRIMARY KEY, file, stamp DEFAULT (random()), UNIQUE (file, id))",
                 store->schema, store->name);
     Buffer sql = {0};

@@ -13,7 +13,7 @@
 #define LOG_TABLE "\"%w\".\"%w_" LOG_SUFFIX "\""
 
 // In the text of the tables and triggers that we make: we drop nothing that lacks it.
-#define OUR_MARK "/* invindex */"
+#define OWNER_TAG "/* invindex */"
 
 // Makes the log if it is missing, and the triggers anew.
 bool triggers_install(Task *task, const Store *store, const TableRules *source, const Shape *shape);

@@ -86,9 +86,9 @@ bool atoms_open(Task *task, Atoms *atoms, const Query *query, const Snapshot *sn
         for (uint32_t atom = 0; atom < count && (atom % 8 < 7 ? task_ok(task) : task_poll(task));
              atom++) {
             const StringSet *set = atom_is_prefix(atom) ? &query->prefixes : &query->words;
-            if (atom / 2 < string_count(&set->members))
+            if (atom / 2 < string_count(&set->strings))
                 find_atom(task, atoms, &atoms->scan.lanes[member], atom,
-                          string_at(&set->members, atom / 2));
+                          string_at(&set->strings, atom / 2));
         }
     }
     return task_ok(task);

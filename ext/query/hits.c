@@ -6,15 +6,15 @@
 typedef struct {
     bool *is_hit;
     size_t count;
-} TermMarks;
+} HitFlags;
 
 typedef struct {
     const Query *query;
-    MarkedText *marked;
+    TextHits *text_hits;
     Numbers *positions; // of each atom
     Numbers prefix_sizes;
     bool *is_visited; // for each node
-    TermMarks *marks; // for each term
+    HitFlags *flags;  // for each term
     uint32_t value_offset, position;
     const Term *term; // the one being looked for
     Numbers starts[2];
@@ -32,7 +32,7 @@ static bool take_words(Task *task, void *context, const TokenBatch *batch) {
     const Numbers *sizes = &finder->prefix_sizes;
     for (size_t token = 0; token < batch->count; token++, finder->position++) {
         Bytes form = batch_word(batch, batch->forms, token);
-        ARRAY_PUSH(task, &finder->marked->words,
+        ARRAY_PUSH(task, &finder->text_hits->words,
                    (Span){finder->value_offset + batch->offset[token], batch->length[token]});
         note_atom(task, finder, &finder->query->words, batch_word(batch, &batch->words, token));
         for (size_t i = 0; i < sizes->count && sizes->items[i] <= form.size; i++)
@@ -43,14 +43,14 @@ static bool take_words(Task *task, void *context, const TokenBatch *batch) {
 }
 
 static void read_words(Task *task, Finder *finder, Analyzer *analyzer, TextOfValues text) {
-    const StringList *prefixes = &finder->query->prefixes.members;
+    const StringList *prefixes = &finder->query->prefixes.strings;
     for (size_t i = 0; i < string_count(prefixes); i++)
         ARRAY_PUSH(task, &finder->prefix_sizes, (uint32_t)string_at(prefixes, i).size);
     numbers_sort_distinct(&finder->prefix_sizes);
     for (size_t i = 0; i < text.value_count && task_ok(task); i++, finder->position++) {
         Value value = text.values[i];
-        ARRAY_PUSH(task, &finder->marked->layout.starts, finder->position);
-        ARRAY_PUSH(task, &finder->marked->layout.columns, value.column);
+        ARRAY_PUSH(task, &finder->text_hits->layout.starts, finder->position);
+        ARRAY_PUSH(task, &finder->text_hits->layout.columns, value.column);
         finder->value_offset = value.offset;
         analyzer_run(task, analyzer,
                      bytes_slice(text.text, value.offset, (size_t)value.offset + value.size),
@@ -65,7 +65,7 @@ static const Numbers *slot_positions(Task *task, void *context, size_t slot) {
 }
 
 static Occurrences find_term(Task *task, Finder *finder, const Node *node, Numbers *starts) {
-    const Layout *layout = &finder->marked->layout;
+    const Layout *layout = &finder->text_hits->layout;
     Term term = finder->query->terms.items[node->number];
     if (layout->columns.items[0] == ANY_COLUMN)
         term.column = ANY_COLUMN;
@@ -79,19 +79,19 @@ static Occurrences find_term(Task *task, Finder *finder, const Node *node, Numbe
 // Makes hits of a term's occurrences: all of them or, given `others`, those within `distance`.
 static void add_hits(Task *task, Finder *finder, uint32_t term, Occurrences own,
                      const Occurrences *others, uint32_t distance) {
-    const Layout *layout = &finder->marked->layout;
-    TermMarks *marks = &finder->marks[term];
-    if (!marks->is_hit)
-        marks->is_hit = allocate(task, own.starts->count, sizeof(bool));
+    const Layout *layout = &finder->text_hits->layout;
+    HitFlags *flags = &finder->flags[term];
+    if (!flags->is_hit)
+        flags->is_hit = allocate(task, own.starts->count, sizeof(bool));
     for (size_t i = 0;
-         marks->count < own.starts->count && i < own.starts->count && task_tick(task, i); i++) {
-        if (marks->is_hit[i] || (others && !occurrence_is_near(own, i, *others, distance, layout)))
+         flags->count < own.starts->count && i < own.starts->count && task_tick(task, i); i++) {
+        if (flags->is_hit[i] || (others && !occurrence_is_near(own, i, *others, distance, layout)))
             continue;
         uint32_t start = own.starts->items[i];
         uint32_t word = start - (uint32_t)layout_value_at(layout, start);
-        ARRAY_PUSH(task, &finder->marked->term_hits, (TermHit){word, word + own.span - 1, term});
-        marks->is_hit[i] = true;
-        marks->count++;
+        ARRAY_PUSH(task, &finder->text_hits->term_hits, (TermHit){word, word + own.span - 1, term});
+        flags->is_hit[i] = true;
+        flags->count++;
     }
 }
 
@@ -128,15 +128,16 @@ static int compare_term_hits(const void *a, const void *b) {
 }
 
 // Under an FTS5 tokenizer, such as trigram, different words can share bytes.
-static void join_overlaps(Task *task, MarkedText *marked) {
-    const Numbers *value_starts = &marked->layout.starts;
-    SORT(task, &marked->term_hits, compare_term_hits);
-    for (size_t i = 0, value = 0; i < marked->term_hits.count && task_tick(task, i); i++) {
-        TermHit next = marked->term_hits.items[i];
-        Span first = marked->words.items[next.first_word],
-             last = marked->words.items[next.last_word];
+static void join_overlaps(Task *task, TextHits *text_hits) {
+    const Numbers *value_starts = &text_hits->layout.starts;
+    SORT(task, &text_hits->term_hits, compare_term_hits);
+    for (size_t i = 0, value = 0; i < text_hits->term_hits.count && task_tick(task, i); i++) {
+        TermHit next = text_hits->term_hits.items[i];
+        Span first = text_hits->words.items[next.first_word],
+             last = text_hits->words.items[next.last_word];
         uint32_t end = MAX(first.offset + first.length, last.offset + last.length);
-        Hit *open = marked->hits.count ? &marked->hits.items[marked->hits.count - 1] : NULL;
+        Hit *open =
+            text_hits->hits.count ? &text_hits->hits.items[text_hits->hits.count - 1] : NULL;
         if (open && (next.first_word <= open->last_word || first.offset < open->end)) {
             open->last_word = MAX(open->last_word, next.last_word);
             open->end = MAX(open->end, end);
@@ -146,31 +147,31 @@ static void join_overlaps(Task *task, MarkedText *marked) {
         while (value + 1 < value_starts->count &&
                value_starts->items[value + 1] <= next.first_word + value + 1)
             value++;
-        ARRAY_PUSH(task, &marked->hits,
+        ARRAY_PUSH(task, &text_hits->hits,
                    (Hit){next.first_word, next.last_word, next.first_word + (uint32_t)value,
                          first.offset, end, i, 1});
     }
 }
 
 bool hits_find(Task *task, Analyzer *analyzer, const Query *query, TextOfValues text,
-               MarkedText *marked) {
-    marked->text = text.text;
-    marked->words.count = marked->term_hits.count = marked->hits.count = 0;
-    marked->layout.starts.count = marked->layout.columns.count = 0;
+               TextHits *text_hits) {
+    text_hits->text = text.text;
+    text_hits->words.count = text_hits->term_hits.count = text_hits->hits.count = 0;
+    text_hits->layout.starts.count = text_hits->layout.columns.count = 0;
     Finder finder = {.query = query,
-                     .marked = marked,
+                     .text_hits = text_hits,
                      .positions = allocate(task, query_atom_count(query), sizeof(Numbers)),
                      .is_visited = allocate(task, query->nodes.count, sizeof(bool)),
-                     .marks = allocate(task, query->terms.count, sizeof(TermMarks))};
+                     .flags = allocate(task, query->terms.count, sizeof(HitFlags))};
     read_words(task, &finder, analyzer, text);
-    if (task_ok(task) && query->root != NO_NODE && marked->words.count > 0)
+    if (task_ok(task) && query->root != NO_NODE && text_hits->words.count > 0)
         visit(task, &finder, &query->nodes.items[query->root]);
-    join_overlaps(task, marked);
+    join_overlaps(task, text_hits);
     for (size_t i = 0; finder.positions && i < query_atom_count(query); i++)
         ARRAY_FREE(&finder.positions[i]);
-    for (size_t i = 0; finder.marks && i < query->terms.count; i++)
-        free(finder.marks[i].is_hit);
-    free(finder.marks);
+    for (size_t i = 0; finder.flags && i < query->terms.count; i++)
+        free(finder.flags[i].is_hit);
+    free(finder.flags);
     free(finder.positions);
     free(finder.is_visited);
     ARRAY_FREE(&finder.prefix_sizes);
@@ -179,9 +180,9 @@ bool hits_find(Task *task, Analyzer *analyzer, const Query *query, TextOfValues 
     return task_ok(task);
 }
 
-void marked_text_free(MarkedText *marked) {
-    ARRAY_FREE(&marked->words);
-    ARRAY_FREE(&marked->term_hits);
-    ARRAY_FREE(&marked->hits);
-    layout_free(&marked->layout);
+void text_hits_free(TextHits *text_hits) {
+    ARRAY_FREE(&text_hits->words);
+    ARRAY_FREE(&text_hits->term_hits);
+    ARRAY_FREE(&text_hits->hits);
+    layout_free(&text_hits->layout);
 }

@@ -24,7 +24,7 @@ typedef struct {
     Layout layout;
     ARRAY(TermHit) term_hits;
     ARRAY(Hit) hits; // in order
-} MarkedText;
+} TextHits;
 
 typedef struct {
     Bytes text;
@@ -32,7 +32,7 @@ typedef struct {
     size_t value_count;
 } TextOfValues;
 
-// Reuses the arrays of `marked`, which starts as zeros.
+// Reuses the arrays of `text_hits`, which starts as zeros.
 bool hits_find(Task *task, Analyzer *analyzer, const Query *query, TextOfValues text,
-               MarkedText *marked);
-void marked_text_free(MarkedText *marked);
+               TextHits *text_hits);
+void text_hits_free(TextHits *text_hits);

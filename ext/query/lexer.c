@@ -142,7 +142,7 @@ static void drop_strays(Task *task, Lexemes *lexemes) {
 }
 
 bool query_lex(Task *task, Bytes text, const StringList *columns, Lexemes *lexemes) {
-    Lexer lexer = {text, utf8_skip_mark(text), columns, lexemes};
+    Lexer lexer = {text, utf8_skip_bom(text), columns, lexemes};
     for (bool may_exclude = true; lexer.at < text.size && task_ok(task);) {
         int32_t character = character_at(text, lexer.at);
         size_t count = lexemes->count;

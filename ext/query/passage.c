@@ -7,7 +7,7 @@
 
 typedef struct {
     Task *task;
-    const MarkedText *marked;
+    const TextHits *text_hits;
     Buffer *out;
     Style style;
     bool folds_space; // to single spaces, and none at either end
@@ -38,7 +38,7 @@ static void pay_space(Pen *pen) {
 }
 
 static void write_text(Pen *pen, size_t at, size_t end) {
-    Bytes text = bytes_slice(pen->marked->text, 0, end);
+    Bytes text = bytes_slice(pen->text_hits->text, 0, end);
     for (size_t turn = 0; at < end && task_tick(pen->task, turn); turn++) {
         int32_t character = utf8_next(text, &at);
         // A NUL would end the result early for most who read it.
@@ -58,10 +58,10 @@ static void write_text(Pen *pen, size_t at, size_t end) {
     }
 }
 
-static void write_marked(Pen *pen, size_t at, size_t end) {
+static void write_with_hits(Pen *pen, size_t at, size_t end) {
     bool is_html = pen->style == STYLE_HTML;
-    for (size_t i = 0; i < pen->marked->hits.count && task_tick(pen->task, i); i++) {
-        const Hit *hit = &pen->marked->hits.items[i];
+    for (size_t i = 0; i < pen->text_hits->hits.count && task_tick(pen->task, i); i++) {
+        const Hit *hit = &pen->text_hits->hits.items[i];
         size_t hit_start = MAX(hit->offset, at), hit_end = MIN(hit->end, end);
         if (hit_start >= hit_end)
             continue;
@@ -75,21 +75,22 @@ static void write_marked(Pen *pen, size_t at, size_t end) {
     write_text(pen, at, end);
 }
 
-bool passage_highlight(Task *task, const MarkedText *marked, Style style, Buffer *out) {
-    write_marked(&(Pen){task, marked, out, style, .folds_space = false}, 0, marked->text.size);
+bool passage_highlight(Task *task, const TextHits *text_hits, Style style, Buffer *out) {
+    write_with_hits(&(Pen){task, text_hits, out, style, .folds_space = false}, 0,
+                    text_hits->text.size);
     return task_ok(task);
 }
 
-static size_t word_end(const MarkedText *marked, size_t word) {
-    return (size_t)marked->words.items[word].offset + marked->words.items[word].length;
+static size_t word_end(const TextHits *text_hits, size_t word) {
+    return (size_t)text_hits->words.items[word].offset + text_hits->words.items[word].length;
 }
 
 // Adds a hit's terms to the window's counts, or takes them out. Returns the change in distinct
 // terms.
-static int count_terms(const MarkedText *marked, const Hit *hit, uint32_t *counts, int step) {
+static int count_terms(const TextHits *text_hits, const Hit *hit, uint32_t *counts, int step) {
     int change = 0;
     for (size_t i = 0; i < hit->term_hit_count; i++) {
-        uint32_t *count = &counts[marked->term_hits.items[hit->first_term_hit + i].term];
+        uint32_t *count = &counts[text_hits->term_hits.items[hit->first_term_hit + i].term];
         change -= *count > 0;
         *count += (uint32_t)step;
         change += *count > 0;
@@ -99,52 +100,53 @@ static int count_terms(const MarkedText *marked, const Hit *hit, uint32_t *count
 
 // The first word of the best passage. A window starts at a hit and holds those that fit in it; the
 // first it holds even if that is too long.
-static size_t choose_start(Task *task, const MarkedText *marked, size_t term_count, size_t words) {
-    const Hit *hits = marked->hits.items;
+static size_t choose_start(Task *task, const TextHits *text_hits, size_t term_count, size_t words) {
+    const Hit *hits = text_hits->hits.items;
     uint32_t *counts = allocate(task, term_count, sizeof *counts);
     size_t start = 0, most_hits = 0;
     int terms = 0, most_terms = 0;
-    for (size_t first = 0, end = 0; counts && first < marked->hits.count && task_tick(task, first);
-         first++) {
+    for (size_t first = 0, end = 0;
+         counts && first < text_hits->hits.count && task_tick(task, first); first++) {
         size_t limit = hits[first].first_word + words;
-        for (; end < marked->hits.count && (end == first || hits[end].last_word < limit); end++)
-            terms += count_terms(marked, &hits[end], counts, 1);
+        for (; end < text_hits->hits.count && (end == first || hits[end].last_word < limit); end++)
+            terms += count_terms(text_hits, &hits[end], counts, 1);
         if (terms > most_terms || (terms == most_terms && end - first > most_hits)) {
             size_t spare = limit - MIN(limit, (size_t)hits[end - 1].last_word + 1);
             start = hits[first].first_word - MIN(hits[first].first_word, spare / 2);
             most_terms = terms;
             most_hits = end - first;
         }
-        terms += count_terms(marked, &hits[first], counts, -1);
+        terms += count_terms(text_hits, &hits[first], counts, -1);
     }
     free(counts);
-    return MIN(start, marked->words.count - words);
+    return MIN(start, text_hits->words.count - words);
 }
 
-bool passage_snippet(Task *task, const MarkedText *marked, size_t term_count, size_t words,
+bool passage_snippet(Task *task, const TextHits *text_hits, size_t term_count, size_t words,
                      Style style, Buffer *out) {
-    words = MIN(words, marked->words.count);
-    size_t first = choose_start(task, marked, term_count, words);
-    bool is_cut_before = first > 0, is_cut_after = first + words < marked->words.count;
+    words = MIN(words, text_hits->words.count);
+    size_t first = choose_start(task, text_hits, term_count, words);
+    bool is_cut_before = first > 0, is_cut_after = first + words < text_hits->words.count;
     buffer_append_text(task, out, is_cut_before ? ELLIPSIS : "");
-    write_marked(&(Pen){task, marked, out, style, .folds_space = true},
-                 is_cut_before ? marked->words.items[first].offset : 0,
-                 is_cut_after ? word_end(marked, first + words - 1) : marked->text.size);
+    write_with_hits(&(Pen){task, text_hits, out, style, .folds_space = true},
+                    is_cut_before ? text_hits->words.items[first].offset : 0,
+                    is_cut_after ? word_end(text_hits, first + words - 1) : text_hits->text.size);
     return buffer_append_text(task, out, is_cut_after ? ELLIPSIS : "") && task_ok(task);
 }
 
-bool passage_cell(Task *task, const MarkedText *marked, const Hit *hit, Cell cell, size_t context,
+bool passage_cell(Task *task, const TextHits *text_hits, const Hit *hit, Cell cell, size_t context,
                   Buffer *out) {
     size_t start = hit->offset, end = hit->end;
     if (cell == CELL_BEFORE) {
         end = start;
-        start =
-            context > hit->first_word ? 0 : marked->words.items[hit->first_word - context].offset;
+        start = context > hit->first_word
+                    ? 0
+                    : text_hits->words.items[hit->first_word - context].offset;
     } else if (cell == CELL_AFTER) {
         size_t last = hit->last_word + context;
         start = end;
-        end = last < marked->words.count ? word_end(marked, last) : marked->text.size;
+        end = last < text_hits->words.count ? word_end(text_hits, last) : text_hits->text.size;
     }
-    write_text(&(Pen){task, marked, out, STYLE_TEXT, .folds_space = true}, start, end);
+    write_text(&(Pen){task, text_hits, out, STYLE_TEXT, .folds_space = true}, start, end);
     return task_ok(task);
 }

@@ -19,11 +19,12 @@ void layout_free(Layout *layout) {
 }
 
 // The positions may be the starts themselves: what is overwritten lies below what is wanted.
-static void keep_followed(Task *task, Numbers *starts, const Numbers *positions, uint32_t place) {
+static void keep_followed(Task *task, Numbers *starts, const Numbers *positions,
+                          uint32_t from_start) {
     size_t kept = 0;
     for (size_t i = 0, at = 0; i < starts->count && at < positions->count && task_tick(task, i);
          i++) {
-        uint32_t wanted = starts->items[i] + place;
+        uint32_t wanted = starts->items[i] + from_start;
         at = first_at_least(positions->items, at, positions->count, wanted);
         if (at < positions->count && positions->items[at] == wanted)
             starts->items[kept++] = starts->items[i];
@@ -60,10 +61,10 @@ static void keep_phrases(Task *task, const Slot *slots, size_t count, PositionSo
             break;
         size_t echo = starts->count > done ? furthest_echo(slots, count, done) : 0;
         if (echo > 0)
-            keep_followed(task, starts, starts, slots[echo].place);
+            keep_followed(task, starts, starts, slots[echo].from_start);
         else
             keep_followed(task, starts, positions.of_slot(task, positions.context, done),
-                          slots[done].place);
+                          slots[done].from_start);
         done += MAX(echo, 1);
     }
 }

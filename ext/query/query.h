@@ -15,8 +15,8 @@ static inline bool atom_is_prefix(uint32_t atom) {
 }
 
 typedef struct {
-    uint32_t atom, place; // the place counts from the term's first word
-    uint32_t echo;        // how many slots, from this one on, repeat the term's opening
+    uint32_t atom, from_start; // from_start: positions after the term's first word
+    uint32_t echo;             // how many slots, from this one on, repeat the term's opening
 } Slot;
 
 // A word, a prefix or a phrase. Terms are numbered in the order of the query.
@@ -55,7 +55,7 @@ bool query_parse(Task *task, Query *query, const QueryRules *rules, Bytes text);
 void query_free(Query *query);
 
 static inline size_t query_atom_count(const Query *query) {
-    return 2 * MAX(string_count(&query->words.members), string_count(&query->prefixes.members));
+    return 2 * MAX(string_count(&query->words.strings), string_count(&query->prefixes.strings));
 }
 
 static inline const Node *query_child(const Query *query, const Node *node, size_t child) {

@@ -50,7 +50,7 @@ static void find_echoes(Slot *slots, uint32_t count) {
     for (uint32_t at = 1, from = 0, end = 0; at < count; at++) {
         uint32_t echo = at < end ? MIN(slots[at - from].echo, end - at) : 0;
         while (at + echo < count && slots[at + echo].atom == slots[echo].atom &&
-               slots[at + echo].place - slots[at].place == slots[echo].place)
+               slots[at + echo].from_start - slots[at].from_start == slots[echo].from_start)
             echo++;
         slots[at].echo = echo;
         if (at + echo > end) {

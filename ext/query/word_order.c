@@ -1,7 +1,7 @@
 #include "query/word_order.h"
 
-// Above every chunk's place, so that these share the cache with chunks.
-#define WORD_ORDER_PLACE (UINT64_C(1) << 32)
+// Above every chunk's id, so that these share the cache with chunks.
+#define FIRST_WORD_ORDER_ID (UINT64_C(1) << 32)
 
 typedef struct {
     Numbers positions;
@@ -44,8 +44,8 @@ static Chunk *rebuild(Task *task, RowScan *scan, const Document *document) {
 
 Chunk *word_order_load(Task *task, ChunkCache *cache, RowScan *scan, FileLane *file) {
     uint64_t salt = file->member->segment->summary.salt;
-    uint64_t place = WORD_ORDER_PLACE + file->address.document;
-    Chunk *order = cache_find(cache, salt, place);
+    uint64_t id = FIRST_WORD_ORDER_ID + file->address.document;
+    Chunk *order = cache_find(cache, salt, id);
     if (order)
         return order;
     Document document = file_lane_read(task, file);
@@ -53,11 +53,11 @@ Chunk *word_order_load(Task *task, ChunkCache *cache, RowScan *scan, FileLane *f
         task_corrupt(task, "a file's offsets");
     order = task_ok(task) ? rebuild(task, scan, &document) : NULL;
     if (order)
-        cache_add(task, cache, order, salt, place);
+        cache_add(task, cache, order, salt, id);
     return order;
 }
 
 bool word_order_is_of(const Chunk *order, const FileLane *file) {
     return order && order->salt == file->member->segment->summary.salt &&
-           order->place == WORD_ORDER_PLACE + file->address.document;
+           order->id == FIRST_WORD_ORDER_ID + file->address.document;
 }

@@ -15,7 +15,7 @@ static bool is_exact(Bytes end) {
 bool ranges_reset(Task *task, WordRanges *ranges) {
     string_list_truncate(&ranges->ends, 0);
     ranges->least.size = ranges->beyond.size = 0;
-    return buffer_append_byte(task, &ranges->beyond, WRITTEN_FORM_MARK);
+    return buffer_append_byte(task, &ranges->beyond, HIDDEN_WORD_LEAD);
 }
 
 static bool add_range(Task *task, WordRanges *ranges, Bytes start, uint8_t last) {

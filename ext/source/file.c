@@ -84,7 +84,7 @@ static uint64_t measure_gzip(Task *task, const OpenFile *file, Buffer *raw) {
 static bool is_binary(const Loader *loader) {
     const Encoding *encoding = &loader->rules->encoding;
     Bytes start = buffer_bytes(&loader->raw);
-    return encoding->unit == 1 && start.size > 0 && !encoding_has_foreign_mark(encoding, start) &&
+    return encoding->unit == 1 && start.size > 0 && !encoding_has_foreign_bom(encoding, start) &&
            memchr(start.data, 0, MIN(start.size, BINARY_TEST_BYTES));
 }
 

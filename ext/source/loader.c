@@ -54,7 +54,7 @@ static const char *name_document(Task *task, const Loader *loader, const Entry *
 }
 
 typedef struct {
-    enum { NO_FAULT, BAD_BYTE, FOREIGN_MARK, TOO_LARGE } kind;
+    enum { NO_FAULT, BAD_BYTE, FOREIGN_BOM, TOO_LARGE } kind;
     const Encoding *encoding;
     size_t offset;
 } Fault;
@@ -64,7 +64,7 @@ static void report(Task *task, const Loader *loader, const Entry *entry, Fault f
     const char *name = name_document(task, loader, entry, &scratch);
     if (fault.kind == TOO_LARGE)
         task_fail(task, SQLITE_TOOBIG, "%s holds more than 2 GiB of text", name);
-    else if (fault.kind == FOREIGN_MARK)
+    else if (fault.kind == FOREIGN_BOM)
         task_fail(task, SQLITE_ERROR,
                   "%s is not %s: it has a UTF-16 byte-order mark at byte offset 0; use "
                   "encoding='utf-16', or invalid=skip to leave it out",
@@ -84,7 +84,7 @@ static void report(Task *task, const Loader *loader, const Entry *entry, Fault f
 }
 
 // Checks each value and, if `converts`, writes them all to `loader->decoded`. Returns the fault
-// that settles the document's fate: the first, except that a foreign mark is never replaced.
+// that settles the document's fate: the first, except that a foreign BOM is never replaced.
 static Fault decode_values(Task *task, Loader *loader, const Content *content, bool converts) {
     bool replaces = loader->rules->invalid == INVALID_REPLACE;
     Fault fault = {NO_FAULT, NULL, 0};
@@ -94,8 +94,8 @@ static Fault decode_values(Task *task, Loader *loader, const Content *content, b
         Value value = content->values[i];
         Bytes bytes = bytes_slice(content->text, value.offset, (size_t)value.offset + value.size);
         const Encoding *encoding = value.is_blob ? &loader->rules->encoding : &UTF8_ENCODING;
-        if (value.is_blob && encoding_has_foreign_mark(encoding, bytes))
-            return (Fault){FOREIGN_MARK, encoding, 0};
+        if (value.is_blob && encoding_has_foreign_bom(encoding, bytes))
+            return (Fault){FOREIGN_BOM, encoding, 0};
         if (converts && i > 0)
             buffer_append_byte(task, out, '\n');
         size_t start = out->size;

@@ -32,11 +32,11 @@ static void read_kind(Task *task, sqlite3 *db, const char *schema, const char *n
 }
 
 static void read_columns(Task *task, sqlite3 *db, const char *schema, Shape *shape) {
-    enum { NAME = 1, PLACE_IN_KEY = 5 };
+    enum { NAME = 1, RANK_IN_KEY = 5 };
     sqlite3_stmt *row = sql_prepare(task, db, "PRAGMA \"%w\".table_xinfo(%Q)", schema, shape->name);
     while (sql_step(task, row)) {
         name_list_add(task, &shape->columns, text_at(task, row, NAME));
-        if (sqlite3_column_int(row, PLACE_IN_KEY) > 0)
+        if (sqlite3_column_int(row, RANK_IN_KEY) > 0)
             name_list_add(task, &shape->primary_key, text_at(task, row, NAME));
     }
     sqlite3_finalize(row);

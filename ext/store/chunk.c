@@ -23,14 +23,14 @@ void chunk_release(Chunk *chunk) {
         free(chunk);
 }
 
-static Chunk **bucket_of(const ChunkCache *cache, uint64_t salt, uint64_t place) {
-    uint64_t mixed = (salt ^ place) * UINT64_C(0x9e3779b97f4a7c15);
+static Chunk **bucket_of(const ChunkCache *cache, uint64_t salt, uint64_t id) {
+    uint64_t mixed = (salt ^ id) * UINT64_C(0x9e3779b97f4a7c15);
     return &cache->buckets[(mixed >> 40) & (cache->bucket_count - 1)];
 }
 
-Chunk *cache_find(ChunkCache *cache, uint64_t salt, uint64_t place) {
-    Chunk *chunk = cache->count ? *bucket_of(cache, salt, place) : NULL;
-    while (chunk && (chunk->salt != salt || chunk->place != place))
+Chunk *cache_find(ChunkCache *cache, uint64_t salt, uint64_t id) {
+    Chunk *chunk = cache->count ? *bucket_of(cache, salt, id) : NULL;
+    while (chunk && (chunk->salt != salt || chunk->id != id))
         chunk = chunk->next_in_bucket;
     if (!chunk)
         return NULL;
@@ -39,7 +39,7 @@ Chunk *cache_find(ChunkCache *cache, uint64_t salt, uint64_t place) {
 }
 
 static void put_in_bucket(ChunkCache *cache, Chunk *chunk) {
-    Chunk **bucket = bucket_of(cache, chunk->salt, chunk->place);
+    Chunk **bucket = bucket_of(cache, chunk->salt, chunk->id);
     chunk->next_in_bucket = *bucket;
     *bucket = chunk;
 }
@@ -59,7 +59,7 @@ static void age(ChunkCache *cache) {
         make_youngest(cache, chunk);
         return;
     }
-    Chunk **link = bucket_of(cache, chunk->salt, chunk->place);
+    Chunk **link = bucket_of(cache, chunk->salt, chunk->id);
     while (*link != chunk)
         link = &(*link)->next_in_bucket;
     *link = chunk->next_in_bucket;
@@ -81,13 +81,13 @@ static bool add_buckets(Task *task, ChunkCache *cache) {
     return true;
 }
 
-void cache_add(Task *task, ChunkCache *cache, Chunk *chunk, uint64_t salt, uint64_t place) {
+void cache_add(Task *task, ChunkCache *cache, Chunk *chunk, uint64_t salt, uint64_t id) {
     while (cache->oldest && cache->bytes > CACHE_BYTES)
         age(cache);
     if (2 * cache->count >= cache->bucket_count && !add_buckets(task, cache))
         return;
     chunk->salt = salt;
-    chunk->place = place;
+    chunk->id = id;
     put_in_bucket(cache, chunk_retain(chunk));
     make_youngest(cache, chunk);
     cache->count++;

@@ -5,7 +5,7 @@
 
 typedef struct Chunk {
     struct Chunk *next_in_bucket, *younger;
-    uint64_t salt, place; // of its segment, and within that
+    uint64_t salt, id; // of its segment, and within that
     bool was_used;
     int references;
     size_t size;
@@ -30,6 +30,6 @@ typedef struct {
 } ChunkCache;
 
 // A new reference, or NULL.
-Chunk *cache_find(ChunkCache *cache, uint64_t salt, uint64_t place);
-void cache_add(Task *task, ChunkCache *cache, Chunk *chunk, uint64_t salt, uint64_t place);
+Chunk *cache_find(ChunkCache *cache, uint64_t salt, uint64_t id);
+void cache_add(Task *task, ChunkCache *cache, Chunk *chunk, uint64_t salt, uint64_t id);
 void cache_clear(ChunkCache *cache);

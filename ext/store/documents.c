@@ -2,8 +2,8 @@
 
 #include "base/key.h"
 
-// A place is two offsets of five bytes: where the key ends, and where the record does.
-enum { OFFSET_SIZE = 5, PLACE_SIZE = 2 * OFFSET_SIZE, NOTE_SHIFT = 3 };
+// A document's ends are two offsets of five bytes: where the key ends, and where the record does.
+enum { OFFSET_SIZE = 5, ENDS_SIZE = 2 * OFFSET_SIZE, NOTE_SHIFT = 3 };
 
 Totals document_totals(const Document *document) {
     bool is_indexed = document->status == STATUS_INDEXED;
@@ -57,16 +57,16 @@ static void write_low_bytes(Task *task, StreamWriter *stream, uint64_t number, s
 }
 
 bool document_write(Task *task, StreamWriter *streams, Document *document, const uint32_t *words) {
-    StreamWriter *places = &streams[STREAM_PLACES], *stamps = &streams[STREAM_STAMPS];
+    StreamWriter *ends = &streams[STREAM_ENDS], *stamps = &streams[STREAM_STAMPS];
     uint64_t number = stream_written(&streams[STREAM_TOTALS]) / sizeof document->total;
     for (int i = 0; number == 0 && i < 2; i++)
-        write_low_bytes(task, places, 0, OFFSET_SIZE);
+        write_low_bytes(task, ends, 0, OFFSET_SIZE);
     write_word_list(task, &streams[STREAM_WORD_LISTS], document, words);
     write_low_bytes(task, &streams[STREAM_TOTALS], document->total, sizeof document->total);
     stream_write(task, &streams[STREAM_KEYS], document->key);
     write_record(task, &streams[STREAM_RECORDS], document);
-    write_low_bytes(task, places, stream_written(&streams[STREAM_KEYS]), OFFSET_SIZE);
-    write_low_bytes(task, places, stream_written(&streams[STREAM_RECORDS]), OFFSET_SIZE);
+    write_low_bytes(task, ends, stream_written(&streams[STREAM_KEYS]), OFFSET_SIZE);
+    write_low_bytes(task, ends, stream_written(&streams[STREAM_RECORDS]), OFFSET_SIZE);
     // Stamps stop at the first document without one, so a table's segments have none.
     if (document->stamp && stream_written(stamps) == number * sizeof document->stamp)
         write_low_bytes(task, stamps, document->stamp, sizeof document->stamp);
@@ -75,7 +75,7 @@ bool document_write(Task *task, StreamWriter *streams, Document *document, const
 
 DocumentReader document_reader(const Segment *segment) {
     return (DocumentReader){
-        stream_reader(segment, STREAM_TOTALS), stream_reader(segment, STREAM_PLACES),
+        stream_reader(segment, STREAM_TOTALS), stream_reader(segment, STREAM_ENDS),
         stream_reader(segment, STREAM_KEYS),   stream_reader(segment, STREAM_RECORDS),
         stream_reader(segment, STREAM_STAMPS), stream_reader(segment, STREAM_WORD_LISTS),
     };
@@ -83,28 +83,27 @@ DocumentReader document_reader(const Segment *segment) {
 
 void document_reader_close(DocumentReader *reader) {
     stream_close(&reader->totals);
-    stream_close(&reader->places);
+    stream_close(&reader->ends);
     stream_close(&reader->keys);
     stream_close(&reader->records);
     stream_close(&reader->stamps);
     stream_close(&reader->word_lists);
 }
 
-static ByteReader read_placed(Task *task, DocumentReader *reader, StreamReader *stream,
-                              uint32_t document) {
-    const uint8_t *place =
-        stream_peek(task, &reader->places, (uint64_t)document * PLACE_SIZE, (size_t)2 * PLACE_SIZE);
-    if (!place)
+static ByteReader read_between_ends(Task *task, DocumentReader *reader, StreamReader *stream,
+                                    uint32_t document) {
+    const uint8_t *ends =
+        stream_peek(task, &reader->ends, (uint64_t)document * ENDS_SIZE, (size_t)2 * ENDS_SIZE);
+    if (!ends)
         return (ByteReader){.failed = true};
-    place += stream->stream == STREAM_KEYS ? 0 : OFFSET_SIZE;
-    uint64_t mask = (UINT64_C(1) << 8 * OFFSET_SIZE) - 1, start = load_u64(place) & mask;
-    return stream_read(task, stream,
-                       (Extent){start, (load_u64(place + PLACE_SIZE) & mask) - start});
+    ends += stream->stream == STREAM_KEYS ? 0 : OFFSET_SIZE;
+    uint64_t mask = (UINT64_C(1) << 8 * OFFSET_SIZE) - 1, start = load_u64(ends) & mask;
+    return stream_read(task, stream, (Extent){start, (load_u64(ends + ENDS_SIZE) & mask) - start});
 }
 
 Bytes document_key(Task *task, DocumentReader *reader, uint32_t document) {
     static const uint8_t null_key[] = {KEY_NULL};
-    ByteReader in = read_placed(task, reader, &reader->keys, document);
+    ByteReader in = read_between_ends(task, reader, &reader->keys, document);
     if (key_is_valid(reader_rest(&in)))
         return reader_rest(&in);
     task_corrupt(task, "a file's name");
@@ -126,7 +125,7 @@ static bool spans_bear_out(const Segment *segment, const Document *document) {
 Document document_read(Task *task, DocumentReader *reader, uint32_t document) {
     Document found = {.key = document_key(task, reader, document),
                       .total = document_total(task, reader, document)};
-    ByteReader in = read_placed(task, reader, &reader->records, document);
+    ByteReader in = read_between_ends(task, reader, &reader->records, document);
     found.hash = read_u64(&in);
     uint32_t flags = read_varint32(&in);
     found.status = flags % (1 << NOTE_SHIFT);

@@ -29,7 +29,7 @@ Totals document_totals(const Document *document);
 bool document_write(Task *task, StreamWriter *streams, Document *document, const uint32_t *words);
 
 typedef struct {
-    StreamReader totals, places, keys, records, stamps, word_lists;
+    StreamReader totals, ends, keys, records, stamps, word_lists;
 } DocumentReader;
 
 DocumentReader document_reader(const Segment *segment);

@@ -29,7 +29,7 @@ typedef enum {
     STREAM_DICTIONARY, // words, their counts, and where their postings lie
     STREAM_POSTINGS,   // for each word: documents and counts
     STREAM_TOTALS,     // for each document: file_total, in 4 bytes
-    STREAM_PLACES,     // for each document: where its key and its record end
+    STREAM_ENDS,       // for each document: where its key and its record end
     STREAM_KEYS,
     STREAM_RECORDS,
     STREAM_STAMPS,     // for each file: a hash of its size and times; the one stream that changes
@@ -44,10 +44,10 @@ static inline size_t chunk_size(Stream stream) {
     return stream < STREAM_POSITIONS ? SMALL_CHUNK : LARGE_CHUNK;
 }
 
-// A chunk's place in its segment, which is the low half of its rowid.
+// A chunk's id within its segment, which is the low half of its rowid.
 enum { CHUNK_NUMBER_BITS = 28 };
 
-static inline uint32_t chunk_place(Stream stream, uint64_t number) {
+static inline uint32_t chunk_id(Stream stream, uint64_t number) {
     return (uint32_t)stream << CHUNK_NUMBER_BITS | (uint32_t)number;
 }
 

@@ -68,7 +68,7 @@ static bool take_chunk(Task *task, void *context, ChunkLabel label, Bytes bytes)
             *listed = revision->unfinished.items[--revision->unfinished.count];
     } else if (revision->store) {
         store_write_chunk(task, revision->store, segment->number,
-                          chunk_place(label.stream, label.number), label.checksum, bytes);
+                          chunk_id(label.stream, label.number), label.checksum, bytes);
     } else {
         Chunk *chunk = chunk_create(task, bytes);
         if (chunk && !ARRAY_PUSH(task, &segment->held[label.stream], chunk))
@@ -118,7 +118,7 @@ static size_t restamp_chunk(Task *task, Revision *revision, const Restamp *resta
     enum { STAMPS_IN_CHUNK = SMALL_CHUNK / sizeof(uint64_t) };
     Address first = restamps->address;
     const Segment *segment = revision->next->members.items[first.member].segment;
-    uint32_t number = first.document / STAMPS_IN_CHUNK, place = chunk_place(STREAM_STAMPS, number);
+    uint32_t number = first.document / STAMPS_IN_CHUNK, id = chunk_id(STREAM_STAMPS, number);
     if (first.document >= segment->summary.stream_size[STREAM_STAMPS] / sizeof(uint64_t))
         return 1;
     // Patching the cached chunk is safe: a stamp stays true even if this write is rolled back.
@@ -133,8 +133,8 @@ static size_t restamp_chunk(Task *task, Revision *revision, const Restamp *resta
         store_u64(chunk->bytes + at, restamps[done].stamp);
     }
     Bytes bytes = {chunk->bytes, chunk->size};
-    store_write_chunk(task, revision->store, segment->number, place,
-                      store_checksum(segment->summary.salt, place, bytes), bytes);
+    store_write_chunk(task, revision->store, segment->number, id,
+                      store_checksum(segment->summary.salt, id, bytes), bytes);
     chunk_release(chunk);
     return done;
 }

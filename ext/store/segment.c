@@ -88,7 +88,7 @@ Chunk *segment_chunk(Task *task, const Segment *segment, Stream stream, uint64_t
     if (!segment->store)
         return chunk_retain(segment->held[stream].items[number]);
     Chunk *chunk = store_read_chunk(task, segment->store, segment->number, segment->summary.salt,
-                                    chunk_place(stream, number));
+                                    chunk_id(stream, number));
     uint64_t left = segment->summary.stream_size[stream] - number * chunk_size(stream);
     if (chunk && chunk->size != MIN(left, chunk_size(stream)))
         task_corrupt(task, "a block has the wrong size");

@@ -35,7 +35,7 @@ static inline bool member_has_deleted(const Member *member, uint32_t document, s
     return *hint < deleted->count && deleted->documents[*hint] == document;
 }
 
-// Marks more documents deleted. They are ascending, and live until now.
+// Deletes more documents. They are ascending, and live until now.
 bool member_delete(Task *task, Member *member, const Numbers *documents);
 // Estimates of how much of the segment is not deleted.
 double member_live_share(const Member *member);

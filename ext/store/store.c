@@ -41,16 +41,16 @@ bool store_rename(Task *task, Store *store, const char *new_name) {
                    store->schema, store->name, new_name);
 }
 
-uint64_t store_checksum(uint64_t salt, uint32_t place, Bytes bytes) {
+uint64_t store_checksum(uint64_t salt, uint32_t id, Bytes bytes) {
     // Seeded XXH3 derives a new secret on each call, so the seed goes in afterwards.
-    return hash_number(hash_bytes(bytes, 0), salt + place);
+    return hash_number(hash_bytes(bytes, 0), salt + id);
 }
 
-static int64_t row_id(uint32_t segment, uint32_t place) {
-    return (int64_t)((uint64_t)segment << 32 | place);
+static int64_t row_id(uint32_t segment, uint32_t id) {
+    return (int64_t)((uint64_t)segment << 32 | id);
 }
 
-static Chunk *read_row(Task *task, Store *store, uint32_t segment, uint64_t salt, uint32_t place) {
+static Chunk *read_row(Task *task, Store *store, uint32_t segment, uint64_t salt, uint32_t id) {
     if (!task_ok(task))
         return NULL;
     sqlite3_stmt *read =
@@ -58,10 +58,10 @@ static Chunk *read_row(Task *task, Store *store, uint32_t segment, uint64_t salt
                  "SELECT checksum, bytes FROM " TABLE " WHERE id = ?1", store->schema, store->name);
     Chunk *chunk = NULL;
     if (read)
-        sqlite3_bind_int64(read, 1, row_id(segment, place));
+        sqlite3_bind_int64(read, 1, row_id(segment, id));
     if (sql_step(task, read) && sqlite3_column_type(read, 1) == SQLITE_BLOB) {
         Bytes bytes = column_blob(task, read, 1);
-        if ((uint64_t)sqlite3_column_int64(read, 0) == store_checksum(salt, place, bytes))
+        if ((uint64_t)sqlite3_column_int64(read, 0) == store_checksum(salt, id, bytes))
             chunk = chunk_create(task, bytes);
     }
     sqlite3_reset(read);
@@ -73,7 +73,7 @@ static Chunk *read_row(Task *task, Store *store, uint32_t segment, uint64_t salt
 bool store_fail_record(Task *task, Record record) {
     if (record > RECORD_STOP_WORDS)
         return task_corrupt(task,
-                            record == RECORD_MANIFEST ? "the list of segments" : "the schema mark");
+                            record == RECORD_MANIFEST ? "the list of segments" : "the baseline");
     return task_fail(task, SQLITE_CORRUPT_VTAB,
                      "the stored %s are corrupt; drop the index and create it again",
                      record == RECORD_OPTIONS ? "options" : "stop words");
@@ -86,26 +86,26 @@ Chunk *store_read_record(Task *task, Store *store, Record record) {
     return chunk;
 }
 
-Chunk *store_read_chunk(Task *task, Store *store, uint32_t segment, uint64_t salt, uint32_t place) {
-    Chunk *chunk = cache_find(&store->cache, salt, place);
+Chunk *store_read_chunk(Task *task, Store *store, uint32_t segment, uint64_t salt, uint32_t id) {
+    Chunk *chunk = cache_find(&store->cache, salt, id);
     if (chunk)
         return chunk;
-    chunk = read_row(task, store, segment, salt, place);
+    chunk = read_row(task, store, segment, salt, id);
     if (chunk)
-        cache_add(task, &store->cache, chunk, salt, place);
+        cache_add(task, &store->cache, chunk, salt, id);
     else
         task_corrupt(task, "a block is missing or fails its checksum");
     return chunk;
 }
 
-bool store_write_chunk(Task *task, Store *store, uint32_t segment, uint32_t place,
-                       uint64_t checksum, Bytes bytes) {
+bool store_write_chunk(Task *task, Store *store, uint32_t segment, uint32_t id, uint64_t checksum,
+                       Bytes bytes) {
     sqlite3_stmt *write =
         sql_keep(task, store->db, &store->write, "REPLACE INTO " TABLE " VALUES (?1, ?2, ?3)",
                  store->schema, store->name);
     if (!write)
         return false;
-    sqlite3_bind_int64(write, 1, row_id(segment, place));
+    sqlite3_bind_int64(write, 1, row_id(segment, id));
     sqlite3_bind_int64(write, 2, (int64_t)checksum);
     sql_check(task, store->db,
               sqlite3_bind_blob64(write, 3, bytes.size ? bytes.data : (const uint8_t *)"",
@@ -139,7 +139,7 @@ bool store_lock(Task *task, Store *store) {
 
 bool store_delete_strays(Task *task, Store *store) {
     return sql_run(task, store->db, "DELETE FROM " TABLE " WHERE id < %d OR id BETWEEN %d AND %lld",
-                   store->schema, store->name, RECORD_OPTIONS, RECORD_SCHEMA_MARK + 1,
+                   store->schema, store->name, RECORD_OPTIONS, RECORD_BASELINE + 1,
                    (long long)row_id(0, UINT32_MAX));
 }
 

@@ -1,5 +1,5 @@
 // The shadow table NAME_data(id, checksum, bytes), and the only code that touches it. The high half
-// of an id is a segment's number, and the low half a chunk's place. Segment 0 holds the records.
+// of a row's id is a segment's number, and the low half a chunk's id. Segment 0 holds the records.
 #pragma once
 
 #include "base/sqlite.h"
@@ -10,8 +10,8 @@
 typedef enum {
     RECORD_OPTIONS = 1,
     RECORD_STOP_WORDS,
-    RECORD_MANIFEST,    // the list of segments
-    RECORD_SCHEMA_MARK, // the schema under which a live index was last known to be in step
+    RECORD_MANIFEST, // the list of segments
+    RECORD_BASELINE, // the schema under which a live index was last known to be in step
 } Record;
 
 typedef struct {
@@ -32,19 +32,19 @@ bool store_create(Task *task, Store *store);
 bool store_drop(Task *task, Store *store);
 bool store_rename(Task *task, Store *store, const char *new_name);
 
-// Rows are summed with their segment's salt and their place, so one that moves is damaged too.
-uint64_t store_checksum(uint64_t salt, uint32_t place, Bytes bytes);
+// Rows are summed with their segment's salt and their id, so one that moves is damaged too.
+uint64_t store_checksum(uint64_t salt, uint32_t id, Bytes bytes);
 
 // Both verify the checksum, and give a new reference or NULL.
 Chunk *store_read_record(Task *task, Store *store, Record record);
-Chunk *store_read_chunk(Task *task, Store *store, uint32_t segment, uint64_t salt, uint32_t place);
+Chunk *store_read_chunk(Task *task, Store *store, uint32_t segment, uint64_t salt, uint32_t id);
 
 // Fails as a record's being damaged should.
 bool store_fail_record(Task *task, Record record);
 
 bool store_write_record(Task *task, Store *store, Record record, Bytes bytes);
-bool store_write_chunk(Task *task, Store *store, uint32_t segment, uint32_t place,
-                       uint64_t checksum, Bytes bytes);
+bool store_write_chunk(Task *task, Store *store, uint32_t segment, uint32_t id, uint64_t checksum,
+                       Bytes bytes);
 
 // Takes the database's write lock, with a write that changes nothing.
 bool store_lock(Task *task, Store *store);

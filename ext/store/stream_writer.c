@@ -11,7 +11,7 @@ bool stream_send_chunks(Task *task, StreamWriter *writer, bool is_last) {
             return task_fail(task, SQLITE_TOOBIG, "a segment would be larger than a terabyte");
         Bytes chunk = bytes_slice(rest, 0, MIN(rest.size, full));
         label->checksum =
-            store_checksum(label->salt, chunk_place(label->stream, label->number), chunk);
+            store_checksum(label->salt, chunk_id(label->stream, label->number), chunk);
         writer->sink.take(task, writer->sink.context, *label, chunk);
         label->number++;
         writer->sent += chunk.size;

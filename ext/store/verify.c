@@ -47,7 +47,7 @@ static void check_positions(Task *task, Check *check, Tally *tally) {
 
 static void check_postings(Task *task, Check *check, const DictionaryCursor *word) {
     PostingsCursor *postings = &check->postings;
-    bool is_visible = word->word.data[0] != WRITTEN_FORM_MARK;
+    bool is_visible = word->word.data[0] != HIDDEN_WORD_LEAD;
     uint64_t df = 0, total = 0, ordinal_hash = hash_number(word->ordinal, 0);
     postings_start(postings, &word->entry);
     for (uint32_t document = postings_seek(task, postings, 0);

@@ -56,7 +56,7 @@ static bool hand_on_batch(Task *task, void *context) {
 bool analyzer_run(Task *task, Analyzer *analyzer, Bytes text, TextPurpose purpose, TokenSink sink) {
     analyzer->purpose = purpose;
     analyzer->sink = sink;
-    size_t at = utf8_skip_mark(text);
+    size_t at = utf8_skip_bom(text);
     if (analyzer->rules->tokenizer == TOKENIZER_FTS5) {
         Fts5Output output = {&analyzer->batch, hand_on_batch, analyzer};
         fts5_split(task, analyzer->rules->fts5, text, at, purpose, output);

@@ -54,18 +54,18 @@ bool encoding_find(Task *task, Encoding *encoding, const char *name) {
     return true;
 }
 
-bool encoding_has_foreign_mark(const Encoding *encoding, Bytes bytes) {
+bool encoding_has_foreign_bom(const Encoding *encoding, Bytes bytes) {
     if (!bytes_start_with(bytes, bytes_of("\xff\xfe")) &&
         !bytes_start_with(bytes, bytes_of("\xfe\xff")))
         return false;
     if (encoding->unit != 2)
         return encoding->unit == 1 || bytes.size < 4 || bytes.data[2] || bytes.data[3];
-    // Read in the wrong byte order, the mark becomes U+FFFE.
+    // Read in the wrong byte order, the BOM becomes U+FFFE.
     Task task = {0};
-    Buffer mark = {0};
-    encoding_decode(&task, encoding, bytes_slice(bytes, 0, 2), false, &mark);
-    bool is_swapped = bytes_equal(buffer_bytes(&mark), bytes_of("\xef\xbf\xbe"));
-    buffer_free(&mark);
+    Buffer bom = {0};
+    encoding_decode(&task, encoding, bytes_slice(bytes, 0, 2), false, &bom);
+    bool is_swapped = bytes_equal(buffer_bytes(&bom), bytes_of("\xef\xbf\xbe"));
+    buffer_free(&bom);
     task_clear(&task);
     return is_swapped;
 }
@@ -91,10 +91,10 @@ size_t encoding_decode(Task *task, const Encoding *encoding, Bytes bytes, bool r
     iconv_t converter;
     if (!open_converter(task, encoding->name, &converter))
         return bytes.size;
-    size_t mark = encoding->unit == 1 ? utf8_skip_mark(bytes) : 0;
-    buffer_append(task, out, bytes_slice(bytes, 0, mark));
-    char *from = (char *)bytes_from(bytes, mark).data;
-    size_t left = bytes.size - mark, first_bad = bytes.size;
+    size_t bom = encoding->unit == 1 ? utf8_skip_bom(bytes) : 0;
+    buffer_append(task, out, bytes_slice(bytes, 0, bom));
+    char *from = (char *)bytes_from(bytes, bom).data;
+    size_t left = bytes.size - bom, first_bad = bytes.size;
     while (left > 0 && out->size <= MAX_DOCUMENT_BYTES && task_poll(task)) {
         int outcome = convert_some(task, converter, &from, &left, out);
         if (outcome == 0 || outcome == E2BIG)

@@ -15,7 +15,7 @@ extern const Encoding UTF8_ENCODING;
 bool encoding_find(Task *task, Encoding *encoding, const char *name);
 
 // Whether the bytes open with a UTF-16 byte-order mark that contradicts the encoding.
-bool encoding_has_foreign_mark(const Encoding *encoding, Bytes bytes);
+bool encoding_has_foreign_bom(const Encoding *encoding, Bytes bytes);
 
 // Appends `bytes` as UTF-8, and returns the offset of the first bad byte, or their size if none is.
 // It stops there, unless told to replace. Bad bytes in UTF-8 are left as they are, which keeps

@@ -63,7 +63,7 @@ static void filter_word(Task *task, WordFilter *filter, Bytes word) {
     uint16_t indexed_size = (uint16_t)(out->size - sizeof indexed_size);
     memcpy(out->data, &indexed_size, sizeof indexed_size);
     if (filter->stemmer)
-        buffer_append_byte(task, out, WRITTEN_FORM_MARK);
+        buffer_append_byte(task, out, HIDDEN_WORD_LEAD);
     append_finished(task, filter, word);
 }
 

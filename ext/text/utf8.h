@@ -7,7 +7,7 @@
 
 enum { REPLACEMENT_CHARACTER = 0xfffd };
 
-#define BYTE_ORDER_MARK bytes_of("\xef\xbb\xbf")
+#define UTF8_BOM bytes_of("\xef\xbb\xbf")
 
 // Reads the character at `*at`, which is inside the text, and moves past it.
 static inline int32_t utf8_next(Bytes text, size_t *at) {
@@ -39,8 +39,8 @@ static inline size_t utf8_cut(Bytes text, size_t limit) {
     return limit;
 }
 
-static inline size_t utf8_skip_mark(Bytes text) {
-    return bytes_start_with(text, BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.size : 0;
+static inline size_t utf8_skip_bom(Bytes text) {
+    return bytes_start_with(text, UTF8_BOM) ? UTF8_BOM.size : 0;
 }
 
 // The offset of the first byte that is not part of a character, or the text's size.

@@ -21,7 +21,7 @@ typedef struct {
     size_t next_key;
     Rereader rereader;
     Document document;
-    MarkedText marked;
+    TextHits text_hits;
     size_t hit;
     Buffer cell;
 } ConcordanceCursor;
@@ -48,13 +48,13 @@ static ResultLane *next_match(Task *task, ConcordanceCursor *self) {
 }
 
 static bool settle(Task *task, ConcordanceCursor *self) {
-    while (self->hit >= self->marked.hits.count) {
+    while (self->hit >= self->text_hits.hits.count) {
         ResultLane *match = next_match(task, self);
         if (!match || !task_poll(task))
             return false;
         self->hit = 0;
         self->document = file_lane_read(task, match->file);
-        if (!reread_hits(task, &self->rereader, &self->document, &self->query, &self->marked))
+        if (!reread_hits(task, &self->rereader, &self->document, &self->query, &self->text_hits))
             return false;
     }
     return true;
@@ -81,14 +81,14 @@ static bool start(Task *task, Cursor *cursor, Arguments arguments) {
     search_rewind(&self->search);
     self->context = parameter_count(task, argument_for(arguments, SECOND_PARAMETER), "context", 0,
                                     DEFAULT_CONTEXT);
-    self->next_key = self->hit = self->marked.hits.count = 0;
+    self->next_key = self->hit = self->text_hits.hits.count = 0;
     return select_files(task, cursor, arguments, &self->search.files, &self->selection) &&
            settle(task, self);
 }
 
 static void column(Task *task, Cursor *cursor, sqlite3_context *result, int column) {
     ConcordanceCursor *self = (ConcordanceCursor *)cursor;
-    const Hit *hit = &self->marked.hits.items[self->hit];
+    const Hit *hit = &self->text_hits.hits.items[self->hit];
     self->cell.size = 0;
     if (column == FILE_KEY)
         key_result(result, self->document.key);
@@ -98,7 +98,7 @@ static void column(Task *task, Cursor *cursor, sqlite3_context *result, int colu
         sqlite3_result_value(result, self->text);
     else if (column == CONTEXT)
         sqlite3_result_int64(result, (int64_t)self->context);
-    else if (passage_cell(task, &self->marked, hit, (Cell)(column - BEFORE), self->context,
+    else if (passage_cell(task, &self->text_hits, hit, (Cell)(column - BEFORE), self->context,
                           &self->cell))
         result_text(result, buffer_bytes(&self->cell));
 }
@@ -109,7 +109,7 @@ static void release(Cursor *cursor) {
     query_free(&self->query);
     selection_free(&self->selection);
     rereader_close(&self->rereader);
-    marked_text_free(&self->marked);
+    text_hits_free(&self->text_hits);
     buffer_free(&self->cell);
     sqlite3_value_free(self->text);
 }

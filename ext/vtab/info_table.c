@@ -33,7 +33,7 @@ static uint64_t count_words(Task *task, InfoCursor *self) {
     size_t turn = 0;
     word_scan_open(task, &scan, snapshot->members.items, snapshot->members.count);
     for (bool more = word_scan_seek(task, &scan, (Bytes){0});
-         more && word_scan_word(&scan).data[0] != WRITTEN_FORM_MARK && task_tick(task, turn++);
+         more && word_scan_word(&scan).data[0] != HIDDEN_WORD_LEAD && task_tick(task, turn++);
          more = word_scan_next(task, &scan))
         self->word_count += word_scan_count(task, &scan).df > 0;
     word_scan_close(&scan);

@@ -16,7 +16,8 @@ static Style style_in(Task *task, sqlite3_value *value) {
     return STYLE_TEXT;
 }
 
-static void mark_file(Task *task, const Call *call, const Query *query, MarkedText *marked) {
+static void find_hits_in_file(Task *task, const Call *call, const Query *query,
+                              TextHits *text_hits) {
     Index *index = call->index;
     Rereader *rereader = &call->site->rereader;
     if (rereader->setup != index->setup || !rereader->source) {
@@ -31,7 +32,7 @@ static void mark_file(Task *task, const Call *call, const Query *query, MarkedTe
                          : NULL;
     Document document = file ? file_lane_read(task, file) : (Document){0};
     if (file && document.status == STATUS_INDEXED) {
-        reread_hits(task, rereader, &document, query, marked);
+        reread_hits(task, rereader, &document, query, text_hits);
     } else if (task_ok(task)) {
         key_describe(task, &name, buffer_bytes(&key));
         task_fail(task, SQLITE_ERROR, "no document %s is in the index", buffer_string(&name));
@@ -50,29 +51,29 @@ static void write_passage(Task *task, const Call *call, size_t snippet_words, St
                              ? index_hold_transaction(task, index)
                              : NULL;
     Query query = {0};
-    MarkedText marked = {0};
+    TextHits text_hits = {0};
     Buffer passage = {0}, decoded = {0};
     if (index_load_current(task, index) &&
         setup_parse_query(task, index->setup, &index->store, value_text(task, call->values[QUERY]),
                           &query)) {
         if (snippet_words > 0) {
             Snapshot *snapshot = snapshot_retain(index->current); // a view may read the index anew
-            mark_file(task, call, &query, &marked);
+            find_hits_in_file(task, call, &query, &text_hits);
             snapshot_release(snapshot);
-            passage_snippet(task, &marked, query.terms.count, snippet_words, style, &passage);
+            passage_snippet(task, &text_hits, query.terms.count, snippet_words, style, &passage);
         } else {
             Bytes text = parameter_text(task, index->setup, call->values[SUBJECT], &decoded);
             Value whole = {0, (uint32_t)text.size, ANY_COLUMN, false};
             hits_find(task, index->setup->analyzer, &query, (TextOfValues){text, &whole, 1},
-                      &marked);
-            passage_highlight(task, &marked, style, &passage);
+                      &text_hits);
+            passage_highlight(task, &text_hits, style, &passage);
         }
     }
     if (task_ok(task))
         result_text(call->result, buffer_bytes(&passage));
     buffer_free(&passage);
     buffer_free(&decoded);
-    marked_text_free(&marked);
+    text_hits_free(&text_hits);
     query_free(&query);
     sqlite3_finalize(hold);
 }

@@ -4,7 +4,7 @@
 testConstraint forgery [file exists $ROOT/build/static/xxh3.so]
 
 namespace eval forgery {
-    variable STREAMS {dictionary postings totals places keys records stamps positions spans lists}
+    variable STREAMS {dictionary postings totals ends keys records stamps positions spans lists}
     variable MANIFEST 3
     # What follows the segment's salt in the manifest, each a varint.
     variable NUMBERS [list documents words root {*}$STREAMS \
