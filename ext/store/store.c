@@ -3,14 +3,11 @@
 #include "base/hash.h"
 #include "base/sql.h"
 #include "store/format.h"
-#include "store/writeback.h"
 
 #define TABLE "\"%w\".\"%w_" STORE_SUFFIX "\""
 
 // Not zero under tiny blocks, so that neither build mistakes the other's index for its own.
 #define RECORD_SALT ((uint64_t)POSTINGS_BLOCK ^ 128)
-
-enum { WRITEBACK_BYTES = 8 << 20 };
 
 void store_close(Store *store) {
     sql_discard(&store->read);
@@ -114,11 +111,6 @@ bool store_write_chunk(Task *task, Store *store, uint32_t segment, uint32_t id, 
     sql_step_integer(task, write); // has a row under PRAGMA count_changes
     sqlite3_set_last_insert_rowid(store->db, users_rowid);
     sqlite3_bind_null(write, 3);
-    store->bytes_since_writeback += bytes.size;
-    if (store->bytes_since_writeback >= WRITEBACK_BYTES) {
-        store->bytes_since_writeback = 0;
-        writeback_start(store->db, store->schema);
-    }
     return task_ok(task);
 }
 

@@ -18,7 +18,6 @@ typedef struct {
     sqlite3 *db;
     const char *schema, *name; // the index's
     sqlite3_stmt *read, *write;
-    size_t bytes_since_writeback;
     ChunkCache cache;
     struct Pin *pins; // the snapshots that cursors are reading
 } Store;
