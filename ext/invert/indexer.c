@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "os/pages.h"
+#include "store/layout.h"
 
 // A document in hand takes about three times its size: the text, a number for each word, and its
 // part of the log. A quarter of the share is set aside for that.
@@ -56,7 +57,7 @@ void indexer_close(Indexer *indexer) {
     loader_release(&indexer->loader);
     analyzer_close(indexer->analyzer);
     inverter_close(&indexer->inverter);
-    buffer_free(&indexer->values);
+    buffer_free(&indexer->layout);
     free(indexer);
 }
 
@@ -82,7 +83,7 @@ static bool take_words(Task *task, void *context, const TokenBatch *batch) {
 
 static void invert(Task *task, Indexer *indexer, const Entry *entry, const Content *content) {
     Inverter *inverter = &indexer->inverter;
-    indexer->values.size = 0;
+    indexer->layout.size = 0;
     indexer->notes = content->notes;
     inverter_begin_document(inverter);
     for (size_t i = 0; i < content->value_count && task_tick(task, i); i++) {
@@ -94,10 +95,9 @@ static void invert(Task *task, Indexer *indexer, const Entry *entry, const Conte
         analyzer_run(task, indexer->analyzer,
                      bytes_slice(content->text, value.offset, (size_t)value.offset + value.size),
                      TEXT_OF_DOCUMENT, (TokenSink){take_words, indexer});
-        if (inverter->settings.keeps_positions && (content->value_count > 1 || value.column > 0)) {
-            buffer_append_varint(task, &indexer->values, value.column);
-            buffer_append_varint(task, &indexer->values, inverter->position_count - first_position);
-        }
+        if (inverter->settings.keeps_positions)
+            layout_append(task, &indexer->layout, content->value_count, value.column,
+                          inverter->position_count - first_position);
     }
     Document document = {.key = entry->key,
                          .status = content->status,
@@ -106,7 +106,7 @@ static void invert(Task *task, Indexer *indexer, const Entry *entry, const Conte
                          .rows = entry->rows,
                          .hash = content->hash,
                          .stamp = entry->stamp,
-                         .values = buffer_bytes(&indexer->values)};
+                         .layout = buffer_bytes(&indexer->layout)};
     inverter_end_document(task, inverter, &document);
 }
 

@@ -32,7 +32,7 @@ typedef struct {
     bool is_on_worker;
     // The document in hand:
     uint64_t size, size_shown;
-    Buffer values;
+    Buffer layout;
     uint32_t value_offset;
     unsigned notes;
 } Indexer;

@@ -215,7 +215,7 @@ bool inverter_end_document(Task *task, Inverter *inverter, Document *document) {
     ARRAY_PUSH(task, &inverter->documents,
                (LoggedDocument){*document, inverter->log.size, (uint32_t)inverter->distinct.count});
     buffer_append(task, &inverter->names, document->key);
-    buffer_append(task, &inverter->names, document->values);
+    buffer_append(task, &inverter->names, document->layout);
     log_document(task, inverter);
     return memory_needed(inverter) < inverter->settings.memory ? task_ok(task)
                                                                : inverter_flush(task, inverter);

@@ -22,7 +22,7 @@ typedef struct {
 } Posting;
 
 typedef struct {
-    Document document; // its key and values are in the inverter's `names`
+    Document document; // its key and layout are in the inverter's `names`
     size_t log_offset; // of its entries, which its positions follow
     uint32_t entry_count;
 } LoggedDocument;

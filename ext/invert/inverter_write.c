@@ -97,7 +97,7 @@ static void write_documents(Task *task, const Transposition *work) {
         Document *document = &logged->document;
         const uint32_t *word_list = (const uint32_t *)entries_of(inverter, logged);
         document->key = read_bytes(&names, document->key.size);
-        document->values = read_bytes(&names, document->values.size);
+        document->layout = read_bytes(&names, document->layout.size);
         document->distinct_words = (uint32_t)(work->word_list_ends[i] - word_list);
         segment_writer_add_document(task, &inverter->writer, document, word_list);
     }

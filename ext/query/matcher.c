@@ -43,7 +43,7 @@ uint32_t match_advance(Matcher *matcher, Match *match, uint32_t target) {
 static const Layout *layout_of(Matcher *matcher, uint32_t document) {
     if (matcher->layout_document != document) {
         layout_decode(matcher->task, &matcher->layout,
-                      document_read(matcher->task, &matcher->documents, document).values);
+                      document_read(matcher->task, &matcher->documents, document).layout);
         matcher->layout_document = document;
     }
     return task_ok(matcher->task) ? &matcher->layout : NULL;

@@ -1,23 +1,5 @@
 #include "query/proximity.h"
 
-bool layout_decode(Task *task, Layout *layout, Bytes values) {
-    layout->starts.count = layout->columns.count = 0;
-    ByteReader in = reader_of(values.size ? values : (Bytes){(const uint8_t *)"\0", 2});
-    for (uint64_t start = 0; reader_has_more(&in) && task_ok(task);) {
-        ARRAY_PUSH(task, &layout->starts, (uint32_t)start);
-        ARRAY_PUSH(task, &layout->columns, read_varint32(&in));
-        start += (uint64_t)read_varint32(&in) + 1;
-        if (in.failed || start > UINT32_MAX)
-            task_corrupt(task, "a document's columns");
-    }
-    return task_ok(task);
-}
-
-void layout_free(Layout *layout) {
-    ARRAY_FREE(&layout->starts);
-    ARRAY_FREE(&layout->columns);
-}
-
 // The positions may be the starts themselves: what is overwritten lies below what is wanted.
 static void keep_followed(Task *task, Numbers *starts, const Numbers *positions,
                           uint32_t from_start) {

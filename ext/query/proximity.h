@@ -3,19 +3,7 @@
 #pragma once
 
 #include "query/query.h"
-
-// Where a document's values start, and their columns. One position lies between each two.
-typedef struct {
-    Numbers starts, columns;
-} Layout;
-
-// From a Document's `values`.
-bool layout_decode(Task *task, Layout *layout, Bytes values);
-void layout_free(Layout *layout);
-
-static inline size_t layout_value_at(const Layout *layout, uint32_t position) {
-    return first_at_least(layout->starts.items, 0, layout->starts.count, position + 1) - 1;
-}
+#include "store/layout.h"
 
 // Without stop words inside or a column, a term cannot cross a join or mind where it is.
 static inline bool term_needs_layout(const Term *term) {

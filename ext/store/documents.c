@@ -46,7 +46,7 @@ static void write_record(Task *task, StreamWriter *stream, const Document *docum
     buffer_append_u64(task, &stream->pending, document->hash);
     for (size_t i = 0; i < LENGTH_OF(numbers); i++)
         buffer_append_varint(task, &stream->pending, numbers[i]);
-    stream_write(task, stream, document->values);
+    stream_write(task, stream, document->layout);
     stream_send(task, stream);
 }
 
@@ -136,7 +136,7 @@ Document document_read(Task *task, DocumentReader *reader, uint32_t document) {
     found.rows = read_varint(&in);
     found.spans = read_extent(&in);
     found.word_list = read_extent(&in);
-    found.values = reader_rest(&in);
+    found.layout = reader_rest(&in);
     if (in.failed || found.status >= STATUS_COUNT || found.notes > (NOTE_REPLACED | NOTE_CUT) ||
         found.distinct_words > found.word_list.size ||
         !spans_bear_out(reader->keys.segment, &found))

@@ -17,9 +17,7 @@ typedef struct {
     uint64_t hash; // of the content
     uint64_t stamp;
     Extent spans, word_list;
-    // For each value of a table's document, its column and how many words it has, as varints.
-    // Empty for a document that is one value of the first column.
-    Bytes values;
+    Bytes layout; // see layout.h
 } Document;
 
 Totals document_totals(const Document *document);

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/key.h"
 #include "store/file_scan.h"
+#include "store/layout.h"
 #include "store/postings.h"
 #include "store/spans.h"
 
@@ -108,24 +109,13 @@ static void check_words(Task *task, Check *check) {
     dictionary_close(&sought);
 }
 
-// One position lies between each two values.
-static bool values_fill(const Document *document) {
-    ByteReader in = reader_of(document->values);
-    uint64_t positions = 0;
-    while (reader_has_more(&in)) {
-        read_varint32(&in); // its column
-        positions += (uint64_t)read_varint32(&in) + 1;
-    }
-    return !in.failed && (positions == 0 || positions - 1 == document->position_count);
-}
-
 static void check_document(Task *task, Check *check, const Document *document, Tally tally) {
     check->numbers.count = 0;
     document_words(task, &check->documents, document, &check->numbers);
     for (size_t i = 0; i < check->numbers.count; i++)
         tally.word_list_sum -= hash_number(check->numbers.items[i], 0);
     expect(task, tally.word_list_sum == 0, "a file's list of words");
-    expect(task, values_fill(document), "a document's columns");
+    expect(task, layout_fills(document->layout, document->position_count), "a document's columns");
     expect(task,
            tally.total == document->total && tally.position_limit <= document->position_count &&
                document->total <= document->position_count,
