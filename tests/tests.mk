@@ -12,7 +12,7 @@ $(eval $(call variant,sanitized,$(SANITIZERS) $(TINY)))
 
 TEST_PROGRAMS += build/static/kernel-test
 
-build/static/kernel-test: tests/kernel.c $(filter build/static/base/% build/static/text/%,$(static_OBJECTS))
+build/static/kernel-test: tests/kernel.c $(filter build/static/base/% build/static/os/% build/static/text/%,$(static_OBJECTS))
 	@$(CC) $(BASE_FLAGS) $(WARNINGS) $(CFLAGS) $^ $(LIBRARIES) -lsqlite3 -o $@
 
 TEST_PROGRAMS += build/static/xxh3.so

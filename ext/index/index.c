@@ -1,7 +1,7 @@
 #include "index/index.h"
 
+#include "base/names.h"
 #include "base/sql.h"
-#include "options/names.h"
 
 Connection *connection_create(sqlite3 *db) {
     Connection *connection = calloc(1, sizeof *connection);

@@ -1,20 +1,7 @@
 #include "options/binding.h"
 
+#include "base/names.h"
 #include "base/sql.h"
-#include "options/names.h"
-
-#include <errno.h>
-
-char *absolute_directory(Task *task, const char *path) {
-    char *absolute = task_ok(task) ? realpath(path, NULL) : NULL;
-    if (!absolute && errno == ENOENT && strpbrk(path, "*?"))
-        task_fail(task, SQLITE_ERROR,
-                  "there is no directory '%s'; patterns go in the option glob, as in glob='*.txt'",
-                  path);
-    if (!absolute)
-        task_fail_errno(task, "cannot read the directory", path, errno);
-    return absolute;
-}
 
 static const char *schema_named(sqlite3 *db, const char *name) {
     for (int i = 0; sqlite3_db_name(db, i); i++)

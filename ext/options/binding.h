@@ -6,6 +6,3 @@
 
 // Stores the options. The setup that comes back is loaded from the store; NULL on failure.
 Setup *options_bind(Task *task, Store *store, Setup *as_typed);
-
-// To be freed; NULL on failure.
-char *absolute_directory(Task *task, const char *path);

@@ -1,6 +1,6 @@
 #include "options/options.h"
 
-#include "options/names.h"
+#include "base/names.h"
 #include "text/utf8.h"
 
 #include <stdio.h>

@@ -1,12 +1,12 @@
 #include "options/setup.h"
 
 #include "base/hash.h"
+#include "base/names.h"
 #include "base/number.h"
-#include "options/names.h"
+#include "os/processors.h"
 #include "text/split_fts5.h"
 
 #include <libstemmer.h>
-#include <sched.h>
 
 enum { MOST_THREADS_BY_DEFAULT = 8, MOST_THREADS = 256, MOST_MEBIBYTES = 1 << 30 };
 
@@ -19,12 +19,6 @@ static size_t whole_number(Task *task, const Options *options, Option option, si
     task_fail(task, SQLITE_ERROR, "%s must be a whole number from 1 to %zu, not '%s'",
               OPTION_INFO[option].name, greatest, text);
     return 1;
-}
-
-static unsigned usable_processors(void) {
-    cpu_set_t set;
-    return sched_getaffinity(0, sizeof set, &set) == 0 ? (unsigned)CPU_COUNT(&set)
-                                                       : MOST_THREADS_BY_DEFAULT;
 }
 
 static void read_weights(Task *task, Setup *setup, const char *text) {
@@ -46,20 +40,6 @@ static void read_weights(Task *task, Setup *setup, const char *text) {
     string_list_free(&pieces);
 }
 
-static bool read_patterns(Task *task, StringList *patterns, const Options *options, Option option) {
-    pattern_list_split(task, patterns, bytes_of(options->given[option]));
-    for (size_t i = 0; i < string_count(patterns) && task_ok(task); i++) {
-        Bytes pattern = bytes_of(name_at(patterns, i));
-        if (pattern.data[0] == '/' || bytes_start_with(pattern, bytes_of("./")) ||
-            bytes_end_with(pattern, bytes_of("/")))
-            task_fail(task, SQLITE_ERROR,
-                      "the %s pattern '%.*s' can match nothing: paths below dir are written as "
-                      "sub/name, with no / or ./ before them and no / after",
-                      OPTION_INFO[option].name, BYTES_FORMAT(pattern));
-    }
-    return task_ok(task);
-}
-
 static void read_source(Task *task, Setup *setup, const char *schema) {
     const Options *options = &setup->options;
     char *const *given = options->given;
@@ -67,11 +47,12 @@ static void read_source(Task *task, Setup *setup, const char *schema) {
         (DirectoryRules){.path = given[OPTION_DIR],
                          .includes_hidden = option_is(options, OPTION_HIDDEN, "1"),
                          .follows_links = option_is(options, OPTION_LINKS, "follow")};
-    if (given[OPTION_GLOB] && read_patterns(task, &setup->directory.globs, options, OPTION_GLOB) &&
-        string_count(&setup->directory.globs) == 0)
+    if (given[OPTION_GLOB] &&
+        patterns_parse(task, &setup->directory.globs, "glob", given[OPTION_GLOB]) &&
+        patterns_are_empty(&setup->directory.globs))
         task_fail(task, SQLITE_ERROR, "glob needs a pattern, such as '*.txt'");
     if (given[OPTION_EXCLUDE])
-        read_patterns(task, &setup->directory.excludes, options, OPTION_EXCLUDE);
+        patterns_parse(task, &setup->directory.excludes, "exclude", given[OPTION_EXCLUDE]);
     setup->table = (TableRules){.schema = given[OPTION_SCHEMA] ? given[OPTION_SCHEMA] : schema,
                                 .name = given[OPTION_SOURCE],
                                 .key = given[OPTION_KEY]};
@@ -126,10 +107,8 @@ Setup *setup_create(Task *task, Options *options, const char *schema) {
         .keeps_positions = !option_is(options, OPTION_DETAIL, "counts"),
         .threads = options->given[OPTION_THREADS]
                        ? (unsigned)whole_number(task, options, OPTION_THREADS, MOST_THREADS)
-                       : usable_processors(),
+                       : usable_processors(MOST_THREADS_BY_DEFAULT),
         .memory = whole_number(task, options, OPTION_MEMORY, MOST_MEBIBYTES) << 20};
-    if (!options->given[OPTION_THREADS])
-        setup->build.threads = MIN(setup->build.threads, MOST_THREADS_BY_DEFAULT);
     if (task_ok(task))
         return setup;
     setup_release(setup);
@@ -183,8 +162,8 @@ void setup_release(Setup *setup) {
     fts5_close(setup->words.fts5);
     string_set_free(&setup->stop_words);
     string_list_free(&setup->fts5_arguments);
-    string_list_free(&setup->directory.globs);
-    string_list_free(&setup->directory.excludes);
+    patterns_free(&setup->directory.globs);
+    patterns_free(&setup->directory.excludes);
     string_list_free(&setup->table.columns);
     ARRAY_FREE(&setup->weights);
     options_free(&setup->options);

@@ -48,15 +48,8 @@ static bool has_vanished(int error_number) {
     return error_number == ENOENT || error_number == ENOTDIR;
 }
 
-static bool matches_any(const StringList *patterns, Walk *walk) {
-    const char *file = buffer_string(&walk->path) + walk->root_size;
-    const char *base_name = (const char *)path_base_name(bytes_of(file)).data;
-    for (size_t i = 0; i < string_count(patterns); i++) {
-        const char *pattern = (const char *)string_at(patterns, i).data;
-        if (sqlite3_strglob(pattern, strchr(pattern, '/') ? file : base_name) == 0)
-            return true;
-    }
-    return false;
+static bool matches_any(const Patterns *patterns, Walk *walk) {
+    return patterns_match(patterns, buffer_string(&walk->path) + walk->root_size);
 }
 
 static uint64_t stamp_of(const Walk *walk, const struct stat *status, DocumentStatus kind) {
@@ -166,7 +159,7 @@ static void leave(Walk *walk) {
 }
 
 static bool describe_if_matched(Task *task, Walk *walk, size_t directory_size, Entry *entry) {
-    if (string_count(&walk->rules->globs) > 0 && !matches_any(&walk->rules->globs, walk)) {
+    if (!patterns_are_empty(&walk->rules->globs) && !matches_any(&walk->rules->globs, walk)) {
         walk->source.unmatched_files++;
         return false;
     }
@@ -280,4 +273,15 @@ Source *directory_open(Task *task, sqlite3 *db, const DirectoryRules *rules) {
         return &walk->source;
     walk_close(&walk->source);
     return NULL;
+}
+
+char *absolute_directory(Task *task, const char *path) {
+    char *absolute = task_ok(task) ? realpath(path, NULL) : NULL;
+    if (!absolute && errno == ENOENT && strpbrk(path, "*?"))
+        task_fail(task, SQLITE_ERROR,
+                  "there is no directory '%s'; patterns go in the option glob, as in glob='*.txt'",
+                  path);
+    if (!absolute)
+        task_fail_errno(task, "cannot read the directory", path, errno);
+    return absolute;
 }

@@ -2,14 +2,17 @@
 #pragma once
 
 #include "base/sqlite.h"
-#include "base/strings.h"
+#include "source/patterns.h"
 #include "source/source.h"
 
 typedef struct {
-    const char *path;           // absolute; a directory or one file
-    StringList globs, excludes; // each pattern with its final NUL
+    const char *path; // absolute; a directory or one file
+    Patterns globs, excludes;
     bool includes_hidden, follows_links;
 } DirectoryRules;
 
 // The rules must outlive the source. NULL on failure.
 Source *directory_open(Task *task, sqlite3 *db, const DirectoryRules *rules);
+
+// The path as `dir` stores it, to be freed; NULL on failure.
+char *absolute_directory(Task *task, const char *path);

@@ -1,8 +1,8 @@
 // What the schema says about a source table or view.
 #pragma once
 
+#include "base/names.h"
 #include "base/sqlite.h"
-#include "base/strings.h"
 
 typedef enum { SHAPE_MISSING, SHAPE_TABLE, SHAPE_VIRTUAL_TABLE, SHAPE_VIEW } ShapeKind;
 
@@ -17,14 +17,6 @@ typedef struct {
     bool key_is_binary;   // a WITHOUT ROWID table's primary key compares as BINARY
     Buffer storage_order; // ORDER BY terms over the alias `s`; empty for a view
 } Shape;
-
-static inline const char *name_at(const StringList *names, size_t index) {
-    return (const char *)string_at(names, index).data;
-}
-
-static inline bool name_list_add(Task *task, StringList *names, const char *name) {
-    return string_list_add(task, names, (Bytes){(const uint8_t *)name, strlen(name) + 1});
-}
 
 // A table that does not exist is no failure: its kind is SHAPE_MISSING.
 bool shape_read(Task *task, sqlite3 *db, const char *schema, const char *name, Shape *shape);

@@ -1,4 +1,4 @@
-#include "options/names.h"
+#include "base/names.h"
 
 static bool is_space(uint8_t byte) {
     return byte == ' ' || (byte >= '\t' && byte <= '\r');
@@ -53,18 +53,4 @@ bool name_list_split(Task *task, StringList *names, Bytes text, uint8_t separato
             return task_ok(task);
         text = bytes_from(text, end + 1);
     }
-}
-
-bool pattern_list_split(Task *task, StringList *patterns, Bytes text) {
-    for (size_t start = 0, at = 0; at <= text.size; at++) {
-        if (at < text.size && text.data[at] == '[')
-            at += MAX(quoted_size(bytes_from(text, at)), 1) - 1;
-        if (at < text.size && text.data[at] != ',')
-            continue;
-        Bytes pattern = trim_spaces(bytes_slice(text, start, at));
-        if (pattern.size > 0)
-            add_with_nul(task, patterns, pattern);
-        start = at + 1;
-    }
-    return task_ok(task);
 }

@@ -1,7 +1,16 @@
 // Names as people write them in options and arguments: bare, or quoted in any of SQL's ways.
 #pragma once
 
-#include "source/shape.h"
+#include "base/strings.h"
+
+// In a list of names, each has its final NUL.
+static inline const char *name_at(const StringList *names, size_t index) {
+    return (const char *)string_at(names, index).data;
+}
+
+static inline bool name_list_add(Task *task, StringList *names, const char *name) {
+    return string_list_add(task, names, (Bytes){(const uint8_t *)name, strlen(name) + 1});
+}
 
 Bytes trim_spaces(Bytes text);
 
@@ -11,6 +20,3 @@ bool name_list_add_unquoted(Task *task, StringList *names, Bytes text);
 // Adds each piece between separators, trimmed and unquoted. A space as the separator stands for any
 // run of white space.
 bool name_list_split(Task *task, StringList *names, Bytes text, uint8_t separator);
-
-// Adds each comma-separated GLOB pattern, trimmed. A comma inside [] is part of its pattern.
-bool pattern_list_split(Task *task, StringList *patterns, Bytes text);

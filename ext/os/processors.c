@@ -1,0 +1,12 @@
+#include "os/processors.h"
+
+#include "base/array.h"
+
+#include <sched.h>
+
+unsigned usable_processors(unsigned most) {
+    cpu_set_t set;
+    // The call fails where there are more processors than a set can hold.
+    return sched_getaffinity(0, sizeof set, &set) == 0 ? MIN((unsigned)CPU_COUNT(&set), most)
+                                                       : most;
+}

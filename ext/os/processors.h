@@ -1,0 +1,5 @@
+// How many threads of this process can run at once.
+#pragma once
+
+// At most `most`.
+unsigned usable_processors(unsigned most);
