@@ -1,5 +1,6 @@
 #include "vtab/parameters.h"
 
+#include "base/hash.h"
 #include "base/sql.h"
 
 bool parameter_keep(Task *task, const Cursor *cursor, Arguments arguments, const char *usage,
@@ -18,6 +19,13 @@ bool parameter_is_unchanged(Task *task, Arguments arguments, sqlite3_value *kept
     return value && kept && sqlite3_value_type(value) == SQLITE_TEXT &&
            sqlite3_value_type(kept) == SQLITE_TEXT &&
            bytes_equal(value_text(task, value), value_text(task, kept));
+}
+
+uint64_t parameter_hash(Task *task, sqlite3_value *value) {
+    int type = sqlite3_value_type(value);
+    Bytes bytes = type == SQLITE_BLOB ? value_blob(task, value) : value_text(task, value);
+    // The type is not the seed: XXH3 gives short texts the same hash under neighbouring seeds.
+    return hash_bytes(bytes, 0) ^ hash_number((uint64_t)type, 0);
 }
 
 size_t parameter_count(Task *task, sqlite3_value *value, const char *name, int least,

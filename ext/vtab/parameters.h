@@ -11,6 +11,9 @@ bool parameter_keep(Task *task, const Cursor *cursor, Arguments arguments, const
 // A join may ask for the same search once for each of its outer rows.
 bool parameter_is_unchanged(Task *task, Arguments arguments, sqlite3_value *kept);
 
+// Differs for values of other types or contents. For a rowid that depends on the parameter.
+uint64_t parameter_hash(Task *task, sqlite3_value *value);
+
 // A whole number of at least `least`; `fallback` if the value is absent or NULL.
 size_t parameter_count(Task *task, sqlite3_value *value, const char *name, int least, int fallback);
 

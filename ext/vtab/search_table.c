@@ -2,7 +2,6 @@
 //
 // SQLite passes no LIMIT into a join. So without one we find the best few, and if more rows are
 // pulled, score every match once and go on from there.
-#include "base/hash.h"
 #include "base/key.h"
 #include "base/sql.h"
 #include "query/search.h"
@@ -17,6 +16,7 @@ typedef enum { BEST_FIRST, ALL_AT_ONCE, ONLY_COUNTED, BY_FILE } Strategy;
 typedef struct {
     Cursor cursor;
     sqlite3_value *text;
+    uint64_t text_hash;
     Query query;
     Search search;
     Strategy strategy;
@@ -103,6 +103,7 @@ static bool start(Task *task, Cursor *cursor, Arguments arguments) {
                          setup_weights(cursor->setup)) ||
             !search_run(task, &self->search, self->reliable))
             return false;
+        self->text_hash = parameter_hash(task, self->text);
     }
     search_rewind(&self->search);
     self->row = 0;
@@ -126,11 +127,9 @@ static void column(Task *task, Cursor *cursor, sqlite3_context *result, int colu
 // SQLite uses this to drop repeats when it runs the branches of an OR one by one.
 static int64_t rowid(const Cursor *cursor) {
     const SearchCursor *self = (const SearchCursor *)cursor;
-    Bytes text = {sqlite3_value_text(self->text), (size_t)sqlite3_value_bytes(self->text)};
     Address address = self->strategy == ONLY_COUNTED ? (Address){0, (uint32_t)self->row}
                                                      : self->result->file->address;
-    return (int64_t)hash_bytes(text.data ? text : (Bytes){0},
-                               (uint64_t)address.member << 32 | address.document);
+    return (int64_t)(self->text_hash + ((uint64_t)address.member << 32 | address.document));
 }
 
 static void release(Cursor *cursor) {

@@ -8,6 +8,7 @@ enum { WORD, POSITION, OFFSET, LENGTH, TEXT };
 typedef struct {
     Cursor cursor;
     sqlite3_value *text;
+    uint64_t text_hash;
     StringList words; // by position; a stop word is empty
     ARRAY(Span) spans;
     size_t position;
@@ -43,6 +44,7 @@ static bool start(Task *task, Cursor *cursor, Arguments arguments) {
     if (!parameter_keep(task, cursor, arguments, "'some text'", &self->text) ||
         !setup_need_analyzer(task, cursor->setup, &cursor->index->store))
         return false;
+    self->text_hash = parameter_hash(task, self->text);
     Buffer decoded = {0};
     analyzer_run(task, cursor->setup->analyzer,
                  parameter_text(task, cursor->setup, self->text, &decoded), TEXT_OF_DOCUMENT,
@@ -72,8 +74,11 @@ static void column(Task *task, Cursor *cursor, sqlite3_context *result, int colu
         sqlite3_result_int64(result, column == OFFSET ? span.offset : span.length);
 }
 
+// SQLite may run the branches of an OR one by one, each with its own text, and drops a row whose
+// rowid it has seen. A primary key of (text, position) would copy the whole text for every row.
 static int64_t rowid(const Cursor *cursor) {
-    return (int64_t)((const TokensCursor *)cursor)->position;
+    const TokensCursor *self = (const TokensCursor *)cursor;
+    return (int64_t)(self->text_hash + self->position);
 }
 
 static void release(Cursor *cursor) {
