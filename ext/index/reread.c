@@ -1,16 +1,16 @@
 #include "index/reread.h"
 
 #include "base/key.h"
+#include "options/open_source.h"
 
 bool rereader_open(Task *task, Rereader *rereader, Index *index, Setup *setup, const char *what) {
     *rereader = (Rereader){index, .setup = setup_retain(setup)};
     if (!setup_has_source(setup))
         task_fail(task, SQLITE_ERROR,
                   "%s reads the source, and the index has neither dir nor source", what);
-    if (!setup_need_positions(task, setup, what) ||
-        (setup->table.name && !table_shape(task, index->store.db, &setup->table, &rereader->shape)))
+    if (!setup_need_positions(task, setup, what))
         return false;
-    rereader->source = source_open(task, setup, index->store.db, &rereader->shape);
+    rereader->source = source_open(task, setup, index->store.db, NULL);
     rereader->loader = (Loader){rereader->source, .rules = &setup->text};
     return setup_need_analyzer(task, setup, &index->store);
 }
@@ -18,7 +18,6 @@ bool rereader_open(Task *task, Rereader *rereader, Index *index, Setup *setup, c
 void rereader_close(Rereader *rereader) {
     loader_release(&rereader->loader);
     source_close(rereader->source);
-    shape_free(&rereader->shape);
     setup_release(rereader->setup);
     *rereader = (Rereader){0};
 }

@@ -7,12 +7,11 @@
 typedef struct {
     Index *index;
     Setup *setup;
-    Shape shape;
     Source *source;
     Loader loader;
 } Rereader;
 
-// `what` names the caller in messages. The rereader must not move once it is open.
+// `what` names the caller in messages.
 bool rereader_open(Task *task, Rereader *rereader, Index *index, Setup *setup, const char *what);
 void rereader_close(Rereader *rereader);
 

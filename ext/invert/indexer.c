@@ -18,8 +18,8 @@ static void take_large_turn(void *context) {
 }
 
 static void end_large_turn(Indexer *indexer) {
-    pages_give_back(indexer->loader.raw.data, indexer->loader.raw.capacity);
-    pages_give_back(indexer->loader.decoded.data, indexer->loader.decoded.capacity);
+    pages_give_back(indexer->loader.intake.bytes.data, indexer->loader.intake.bytes.capacity);
+    pages_give_back(indexer->loader.decoded.text.data, indexer->loader.decoded.text.capacity);
     loader_release(&indexer->loader);
     inverter_trim(&indexer->inverter);
     indexer->has_large_document = false;
@@ -36,9 +36,9 @@ Indexer *indexer_open(Task *task, const BuildRules *rules, const Source *source,
     indexer->turn = turn;
     indexer->loader = (Loader){.source = source,
                                .rules = rules->text,
-                               .before_large = take_large_turn,
-                               .context = indexer,
-                               .large_size = for_document / DOCUMENT_BLOWUP};
+                               .intake = {.before_large = take_large_turn,
+                                          .context = indexer,
+                                          .large_size = for_document / DOCUMENT_BLOWUP}};
     inverter_open(&indexer->inverter, (InverterSettings){.keeps_positions = rules->keeps_positions,
                                                          .keeps_forms = rules->words->stemmer,
                                                          .memory = memory - for_document,

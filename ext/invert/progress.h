@@ -1,12 +1,7 @@
 // The line that invindex_progress asks for, on standard error.
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
-
-typedef struct {
-    uint64_t files, bytes;
-} Amount;
+#include "source/source.h"
 
 typedef struct {
     const char *verb;

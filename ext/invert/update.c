@@ -109,14 +109,18 @@ bool update_run(Task *task, Update *update, const StringList *keys) {
 typedef struct {
     bool compares_content;
     StringList *keys;
+    Loader loader;
 } Comparison;
 
 static bool compare(Task *task, void *context, const Entry *entry, FileLane *indexed) {
-    const Comparison *comparison = context;
+    Comparison *comparison = context;
     if (entry && indexed) {
         Document document = file_lane_read(task, indexed);
-        if (comparison->compares_content ? document.hash == rows_hash(entry)
-                                         : document.rows == entry->rows)
+        Content content;
+        if (comparison->compares_content
+                ? loader_fetch(task, &comparison->loader, entry, &content) &&
+                      document.hash == content.hash
+                : document.rows == entry->rows)
             return true;
     }
     return string_list_add(task, comparison->keys, entry ? entry->key : indexed->key);
@@ -124,9 +128,11 @@ static bool compare(Task *task, void *context, const Entry *entry, FileLane *ind
 
 bool find_differences(Task *task, const Snapshot *snapshot, Source *table, bool compares_content,
                       StringList *keys) {
+    Comparison comparison = {compares_content, keys, {.source = table}};
     FileScan files;
     if (file_scan_open(task, &files, snapshot->members.items, snapshot->members.count))
-        visit_all(task, task, table, &files, compare, &(Comparison){compares_content, keys});
+        visit_all(task, task, table, &files, compare, &comparison);
+    loader_release(&comparison.loader);
     file_scan_close(&files);
     return task_ok(task);
 }

@@ -4,35 +4,7 @@
 #include "base/sql.h"
 #include "store/file_scan.h"
 
-Source *source_open(Task *task, Setup *setup, sqlite3 *db, const Shape *shape) {
-    if (!setup_need_encoding(task, setup))
-        return NULL;
-    return setup->table.name ? table_open(task, db, &setup->table, shape, READ_TEXT)
-                             : directory_open(task, db, &setup->directory);
-}
-
-static uint64_t count_rows(Task *task, const CatchUp *work) {
-    const TableRules *table = &work->setup->table;
-    return (uint64_t)sql_integer(task, work->store->db, "SELECT count(*) FROM \"%w\".\"%w\"",
-                                 table->schema, table->name);
-}
-
-static Amount measure_work(Task *task, const CatchUp *work, const StringList *keys) {
-    if (work->setup->table.name)
-        return (Amount){.files = keys ? string_count(keys) : count_rows(task, work)};
-    Amount amount = {0};
-    Source *source = source_open(task, work->setup, work->store->db, NULL);
-    for (Entry entry; source && source->next(task, source, &entry) && task_poll(task);) {
-        amount.files++;
-        amount.bytes += entry.size;
-    }
-    source_close(source);
-    return amount;
-}
-
 static bool run(Task *task, CatchUp *work, const StringList *keys) {
-    if (work->progress)
-        progress_start_reading(work->progress, measure_work(task, work, keys));
     setup_need_analyzer(task, work->setup, work->store);
     Revision revision;
     revision_begin(task, &revision, work->is_in_memory ? NULL : work->store, work->snapshot);
@@ -43,6 +15,9 @@ static bool run(Task *task, CatchUp *work, const StringList *keys) {
                      .progress = work->progress,
                      .reindexes_all = work->reindexes_all,
                      .changes = work->changes};
+    if (update.source && work->progress)
+        progress_start_reading(work->progress, keys ? (Amount){.files = string_count(keys)}
+                                                    : update.source->measure(task, update.source));
     if (update.source && update_run(task, &update, keys) &&
         compact(task, &revision, work->compaction, work->progress)) {
         snapshot_release(work->snapshot);
@@ -123,7 +98,8 @@ bool catch_up_logged(Task *task, CatchUp *work, StringList *logged, StringList *
     // REPLACE fires no delete trigger for the rows that it pushes out. Counting is much cheaper
     // than comparing keys.
     if (!shape_is_only_key(work->shape, key) &&
-        count_rows(task, work) != snapshot_totals(work->snapshot).rows)
+        table_count_rows(task, work->store->db, &work->setup->table) !=
+            snapshot_totals(work->snapshot).rows)
         compare(task, work, READ_KEYS_ONLY, &keys);
     take_in(task, work, &keys, unlogged);
     string_list_free(&keys);

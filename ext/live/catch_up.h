@@ -4,7 +4,7 @@
 
 #include "invert/compact.h"
 #include "invert/update.h"
-#include "options/setup.h"
+#include "options/open_source.h"
 
 typedef struct {
     Setup *setup;
@@ -18,9 +18,6 @@ typedef struct {
     Changes changes;
     uint64_t unmatched_files;
 } CatchUp;
-
-// The shape is that of a table source. NULL on failure.
-Source *source_open(Task *task, Setup *setup, sqlite3 *db, const Shape *shape);
 
 bool catch_up_fully(Task *task, CatchUp *work);
 

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/key.h"
 #include "source/databases.h"
+#include "source/file_content.h"
 #include "source/listing.h"
 #include "source/path.h"
 
@@ -24,6 +25,7 @@ typedef struct {
 typedef struct {
     Source source;
     const DirectoryRules *rules;
+    Root root;
     OwnFiles own_files;
     struct timespec opened_at;
     Bytes only_file; // if the rules name a file
@@ -117,7 +119,7 @@ static int open_directory(const Walk *walk, size_t path_size, bool refuses_links
     Bytes path = path_size > walk->root_size
                      ? bytes_slice(buffer_bytes(&walk->path), walk->root_size, path_size - 1)
                      : bytes_of(".");
-    return path_open(walk->source.root.descriptor, path, O_RDONLY | O_DIRECTORY, refuses_links);
+    return path_open(walk->root.descriptor, path, O_RDONLY | O_DIRECTORY, refuses_links);
 }
 
 // Starts from the parent if that is open, or going down a chain would take quadratic time.
@@ -224,13 +226,38 @@ static bool walk_find(Task *task, Source *source, Bytes key, Entry *entry) {
     return describe(task, walk, walk->directory, entry);
 }
 
+// Walks to the end, and goes back to the start.
+static Amount walk_measure(Task *task, Source *source) {
+    Walk *walk = (Walk *)source;
+    Amount amount = {0};
+    for (Entry entry; walk_next(task, source, &entry) && task_poll(task);) {
+        amount.files++;
+        amount.bytes += entry.size;
+    }
+    set_directory(walk, -1);
+    walk->has_started = false;
+    walk->path.size = walk->root_size;
+    source->unmatched_files = 0;
+    return amount;
+}
+
+static bool walk_fetch(Task *task, const Source *source, const TextRules *rules, const Entry *entry,
+                       Intake *intake, Content *content) {
+    return file_fetch(task, ((const Walk *)source)->root, rules, entry, intake, content);
+}
+
+static void walk_name(Task *task, const Source *source, Bytes key, Buffer *out) {
+    (void)source;
+    key_describe(task, out, key);
+}
+
 static void walk_close(Source *source) {
     Walk *walk = (Walk *)source;
     while (walk->levels.count > 0)
         leave(walk);
     set_directory(walk, -1);
-    if (source->root.descriptor >= 0)
-        close(source->root.descriptor);
+    if (walk->root.descriptor >= 0)
+        close(walk->root.descriptor);
     ARRAY_FREE(&walk->levels);
     ARRAY_FREE(&walk->own_files);
     buffer_free(&walk->path);
@@ -254,9 +281,8 @@ static void open_root(Task *task, Walk *walk) {
     walk->root_size = walk->path.size;
     if (!task_ok(task))
         return;
-    walk->source.root.descriptor =
-        open(buffer_string(&walk->path), O_PATH | O_DIRECTORY | O_CLOEXEC);
-    if (walk->source.root.descriptor < 0)
+    walk->root.descriptor = open(buffer_string(&walk->path), O_PATH | O_DIRECTORY | O_CLOEXEC);
+    if (walk->root.descriptor < 0)
         fail_to_read(task, walk, errno);
 }
 
@@ -264,7 +290,13 @@ Source *directory_open(Task *task, sqlite3 *db, const DirectoryRules *rules) {
     Walk *walk = allocate(task, 1, sizeof *walk);
     if (!walk)
         return NULL;
-    walk->source = (Source){walk_next, walk_find, walk_close, .root = {-1, rules->follows_links}};
+    walk->source = (Source){.next = walk_next,
+                            .find = walk_find,
+                            .measure = walk_measure,
+                            .close = walk_close,
+                            .fetch = walk_fetch,
+                            .name = walk_name};
+    walk->root = (Root){-1, rules->follows_links};
     walk->rules = rules;
     walk->directory = -1;
     clock_gettime(CLOCK_REALTIME, &walk->opened_at);

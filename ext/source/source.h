@@ -1,9 +1,18 @@
-// Where documents come from. A source lists entries on the connection's thread; a Loader, on any
-// thread, turns an entry into text.
+// Where documents come from. A document passes through stages that run one way:
+//
+//   list    directory.c, table.c  An Entry for each key, on the connection's thread.
+//   open    file.c                A file's bytes, as a Stream. This and the rest run on any thread.
+//   unpack  gzip.c                A Stream over another Stream.
+//   read    file_content.c        The whole of a Stream, as Content, unless it holds no text.
+//   decode  decode.c              Content in its declared encoding, to UTF-8.
+//
+// A table's entry has its bytes already, and goes straight to the last stage. Callers run the
+// stages through a Loader, and need not know which kind of source they have.
 #pragma once
 
 #include "base/buffer.h"
 #include "base/document.h"
+#include "text/encoding.h"
 
 // One column's value in one row, as it lies in a document's text.
 typedef struct {
@@ -27,21 +36,61 @@ typedef struct {
     size_t value_count;
 } Entry;
 
-// Where the files of a directory source are opened from.
+// An entry's bytes, or after decoding its text. `bytes` and `hash` are of the former.
 typedef struct {
-    int descriptor; // -1 for a table
-    bool follows_links;
-} Root;
+    DocumentStatus status;
+    unsigned notes;
+    uint64_t bytes, hash;
+    Bytes text;
+    const Value *values;
+    size_t value_count;
+} Content;
 
-// An entry is valid until the source's next use.
+typedef enum { INVALID_ERROR, INVALID_REPLACE, INVALID_SKIP } InvalidPolicy;
+
+typedef struct {
+    Encoding encoding;
+    InvalidPolicy invalid;
+} TextRules;
+
+// The memory into which one thread fetches documents.
+typedef struct {
+    Buffer bytes;
+    Value whole; // a file's one value
+    // If set, this is called before a document of more than `large_size` bytes is taken in.
+    void (*before_large)(void *context);
+    void *context;
+    uint64_t large_size;
+} Intake;
+
+static inline void intake_expect(const Intake *intake, uint64_t size) {
+    if (intake->before_large && size > intake->large_size)
+        intake->before_large(intake->context);
+}
+
+typedef struct {
+    uint64_t files, bytes;
+} Amount;
+
 typedef struct Source {
+    // For the connection's thread. An entry is valid until the next of these calls.
+
     // All the entries, in key order. False at the end.
     bool (*next)(Task *task, struct Source *source, Entry *entry);
     // Instead of `next`: the entry with this key, if any. Rising keys may be cheaper.
     bool (*find)(Task *task, struct Source *source, Bytes key, Entry *entry);
+    // Before `next`: about how much it will give. The bytes are 0 if they are not known.
+    Amount (*measure)(Task *task, struct Source *source);
     void (*close)(struct Source *source);
-    Root root;
-    const char *table;        // for messages; NULL for a directory
+
+    // For any thread.
+
+    // Reads and hashes an entry's bytes. False, with no failure, if it has vanished.
+    bool (*fetch)(Task *task, const struct Source *source, const TextRules *rules,
+                  const Entry *entry, Intake *intake, Content *content);
+    // Appends what a message calls the document.
+    void (*name)(Task *task, const struct Source *source, Bytes key, Buffer *out);
+
     uint64_t unmatched_files; // passed over so far because of `glob`
 } Source;
 

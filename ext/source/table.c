@@ -1,5 +1,6 @@
 #include "source/table.h"
 
+#include "base/hash.h"
 #include "base/key.h"
 #include "base/sql.h"
 
@@ -11,6 +12,7 @@ typedef struct {
     sqlite3 *db;
     const TableRules *rules;
     const Shape *shape;
+    Shape own_shape;     // if the caller gave none
     size_t column_count; // of text that is read
     sqlite3_stmt *scan, *lookup;
     bool scan_has_row;
@@ -192,8 +194,49 @@ static bool table_find(Task *task, Source *source, Bytes key, Entry *entry) {
     return end_document(task, table, entry);
 }
 
+uint64_t table_count_rows(Task *task, sqlite3 *db, const TableRules *rules) {
+    return (uint64_t)sql_integer(task, db, "SELECT count(*) FROM \"%w\".\"%w\"", rules->schema,
+                                 rules->name);
+}
+
+static Amount table_measure(Task *task, Source *source) {
+    const Table *table = (Table *)source;
+    return (Amount){.files = table_count_rows(task, table->db, table->rules)};
+}
+
+static uint64_t rows_hash(const Entry *entry) {
+    // The key's bytes tell 1 from 1.0, which are otherwise the same key.
+    uint64_t hash = hash_bytes(entry->key, hash_bytes(entry->text, 0) + entry->rows);
+    for (size_t i = 0; i < entry->value_count; i++) {
+        const Value *value = &entry->values[i];
+        hash = hash_number((uint64_t)value->size << 32 | value->column << 1 | value->is_blob, hash);
+    }
+    return hash;
+}
+
+static bool table_fetch(Task *task, const Source *source, const TextRules *rules,
+                        const Entry *entry, Intake *intake, Content *content) {
+    (void)source;
+    (void)rules;
+    intake_expect(intake, entry->size);
+    *content = (Content){.bytes = entry->size,
+                         .hash = rows_hash(entry),
+                         .text = entry->text,
+                         .values = entry->values,
+                         .value_count = entry->value_count};
+    return task_ok(task);
+}
+
+static void table_name(Task *task, const Source *source, Bytes key, Buffer *out) {
+    buffer_append_text(task, out, "the row of '");
+    buffer_append_text(task, out, ((const Table *)source)->rules->name);
+    buffer_append_text(task, out, "' with the key ");
+    key_describe(task, out, key);
+}
+
 static void table_close(Source *source) {
     Table *table = (Table *)source;
+    shape_free(&table->own_shape);
     sqlite3_finalize(table->scan);
     sqlite3_finalize(table->lookup);
     buffer_free(&table->key);
@@ -210,12 +253,19 @@ Source *table_open(Task *task, sqlite3 *db, const TableRules *rules, const Shape
     if (!table)
         return NULL;
     *table = (Table){
-        .source = {table_next, table_find, table_close, .root.descriptor = -1,
-                   .table = rules->name},
+        .source = {.next = table_next,
+                   .find = table_find,
+                   .measure = table_measure,
+                   .close = table_close,
+                   .fetch = table_fetch,
+                   .name = table_name},
         .db = db,
         .rules = rules,
-        .shape = shape,
+        .shape = shape ? shape : &table->own_shape,
         .column_count = depth == READ_TEXT ? string_count(&rules->columns) : 0,
     };
-    return &table->source;
+    if (shape || table_shape(task, db, rules, &table->own_shape))
+        return &table->source;
+    table_close(&table->source);
+    return NULL;
 }

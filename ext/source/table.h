@@ -16,8 +16,11 @@ int key_collation(void *unused, int left_size, const void *left, int right_size,
 // Reads the shape, and fails unless the table and the columns are all still there.
 bool table_shape(Task *task, sqlite3 *db, const TableRules *rules, Shape *shape);
 
+uint64_t table_count_rows(Task *task, sqlite3 *db, const TableRules *rules);
+
 typedef enum { READ_TEXT, READ_KEYS_ONLY } TableDepth;
 
-// The rules and the shape must outlive the source. NULL on failure.
+// The rules and the shape must outlive the source, which reads a shape of its own if given NULL.
+// NULL on failure.
 Source *table_open(Task *task, sqlite3 *db, const TableRules *rules, const Shape *shape,
                    TableDepth depth);

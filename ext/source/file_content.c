@@ -1,0 +1,107 @@
+#include "source/file_content.h"
+
+#include "base/hash.h"
+#include "base/key.h"
+#include "source/gzip.h"
+
+enum {
+    BINARY_TEST_BYTES = 8000,
+    FIRST_READ = 64 << 10,
+    LONGEST_READ = 4 << 20, // between polls
+    // Past this, packed data is measured before it is kept, so that a bomb costs no memory.
+    MOST_UNMEASURED_BYTES = 32 << 20,
+};
+
+static bool check_size(Task *task, const Stream *stream, uint64_t size) {
+    if (size > MAX_DOCUMENT_BYTES)
+        task_fail(task, SQLITE_TOOBIG,
+                  "'%.*s' holds more than 2 GiB of text; split it, or leave it out with exclude",
+                  BYTES_FORMAT(stream->name));
+    return task_ok(task);
+}
+
+// Reads until `bytes` holds `limit` of them. Returns whether the stream ended first.
+static bool read_up_to(Task *task, Stream *stream, Buffer *bytes, size_t limit) {
+    while (bytes->size < limit && buffer_room(task, bytes, limit - bytes->size)) {
+        size_t got = stream->read(task, stream, bytes->data + bytes->size,
+                                  MIN(limit - bytes->size, LONGEST_READ));
+        bytes->size += got;
+        if (got == 0 || (bytes->size > FIRST_READ && !task_poll(task)))
+            return true;
+    }
+    return !task_ok(task);
+}
+
+// The size of the whole stream. Starts it again.
+static uint64_t measure(Task *task, Stream *stream, Buffer *bytes) {
+    uint64_t size = bytes->size;
+    for (size_t got = 1; got > 0 && check_size(task, stream, size) && task_poll(task); size += got)
+        got = stream->read(task, stream, bytes->data, FIRST_READ);
+    bytes->size = 0;
+    stream->rewind(task, stream);
+    return size;
+}
+
+static bool is_binary(const Encoding *encoding, Bytes start) {
+    return encoding->unit == 1 && start.size > 0 && !encoding_has_foreign_bom(encoding, start) &&
+           memchr(start.data, 0, MIN(start.size, BINARY_TEST_BYTES));
+}
+
+// Reads the whole stream, unless its start shows that it is binary.
+static DocumentStatus read_whole(Task *task, Stream *stream, uint64_t listed_size,
+                                 const Encoding *encoding, Intake *intake) {
+    Buffer *bytes = &intake->bytes;
+    bool has_ended = read_up_to(task, stream, bytes, FIRST_READ);
+    if (is_binary(encoding, buffer_bytes(bytes)))
+        return STATUS_BINARY;
+    for (uint64_t expected = listed_size; !has_ended;) {
+        if (stream->is_packed && bytes->size >= MOST_UNMEASURED_BYTES && bytes->size > expected)
+            expected = measure(task, stream, bytes);
+        if (!check_size(task, stream, MAX(bytes->size, expected)))
+            break;
+        // One byte more than is expected, so as to meet the end.
+        size_t limit =
+            MIN(bytes->size > expected ? 2 * bytes->size : expected, MAX_DOCUMENT_BYTES) + 1;
+        intake_expect(intake, limit);
+        has_ended = read_up_to(task, stream, bytes, limit);
+    }
+    return STATUS_INDEXED;
+}
+
+// Fills the intake and sets the status. False if the file has vanished.
+static bool read_file(Task *task, Root root, const TextRules *rules, const Entry *entry,
+                      Intake *intake, DocumentStatus *status) {
+    Bytes name = key_payload(entry->key);
+    FileStream file;
+    if (!file_stream_open(task, &file, root, name, entry->size))
+        return false;
+    Stream *unpacked = bytes_end_with(name, bytes_of(".gz")) ? gzip_open(task, &file) : NULL;
+    if (task_ok(task))
+        *status = read_whole(task, unpacked ? unpacked : &file.stream, entry->size,
+                             &rules->encoding, intake);
+    if (unpacked)
+        unpacked->close(unpacked);
+    file.stream.close(&file.stream);
+    return task_ok(task);
+}
+
+bool file_fetch(Task *task, Root root, const TextRules *rules, const Entry *entry, Intake *intake,
+                Content *content) {
+    *content = (Content){.status = entry->status, .bytes = entry->size};
+    intake->bytes.size = 0;
+    // An empty file may be a new database, which this process has locked.
+    if (entry->status == STATUS_INDEXED && entry->size > 0 &&
+        !read_file(task, root, rules, entry, intake, &content->status))
+        return false;
+    if (content->status != STATUS_INDEXED) {
+        content->hash = hash_number(entry->size, content->status);
+        return task_ok(task);
+    }
+    intake->whole = (Value){.size = (uint32_t)intake->bytes.size, .is_blob = true};
+    content->text = buffer_bytes(&intake->bytes);
+    content->values = &intake->whole;
+    content->value_count = 1;
+    content->bytes = content->text.size;
+    content->hash = hash_bytes(content->text, 0);
+    return task_ok(task);
+}
