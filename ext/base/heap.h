@@ -1,4 +1,4 @@
-// A binary heap of pointers, first item on top, for merging sorted sequences.
+// A binary heap of pointers, with the item that precedes all others on top.
 #pragma once
 
 #include <stdbool.h>
@@ -40,7 +40,7 @@ static inline void *heap_pop(Heap *heap, HeapOrder *precedes) {
     return top;
 }
 
-// After the top item has moved on in its sequence: keeps it in its new place, or drops it.
+// After the top item has moved on in its sequence: restores the order, or drops the item.
 static inline void heap_update_top(Heap *heap, bool has_more, HeapOrder *precedes) {
     if (has_more)
         heap_sink_top(heap, precedes);

@@ -43,33 +43,31 @@ void search_close(Search *search) {
     *search = (Search){0};
 }
 
-// The best scores so far, in any segment, as a heap with the least on top.
+// The best scores so far, in any segment.
 typedef struct {
     size_t wanted;
     ARRAY(double) scores;
-    double threshold; // 0 until there are enough
-} Best;
+    Heap least_first; // points into `scores`, so it is made only when that has stopped growing
+    double threshold; // the least of them; 0 until there are enough
+} BestScores;
 
-static void offer(Task *task, Best *best, double score) {
-    size_t at = best->scores.count;
-    if (at < best->wanted) {
-        if (!ARRAY_PUSH(task, &best->scores, score))
-            return;
-        for (; at > 0 && best->scores.items[(at - 1) / 2] > score; at = (at - 1) / 2)
-            best->scores.items[at] = best->scores.items[(at - 1) / 2];
-    } else {
-        const double *scores = best->scores.items;
-        at = 0;
-        for (size_t child = 1; child < best->wanted; at = child, child = 2 * at + 1) {
-            child += child + 1 < best->wanted && scores[child + 1] < scores[child];
-            if (scores[child] >= score)
-                break;
-            best->scores.items[at] = scores[child];
-        }
+static bool score_is_less(const void *first, const void *second) {
+    return *(const double *)first < *(const double *)second;
+}
+
+// Takes in a score that is above the threshold.
+static void add_best_score(Task *task, BestScores *best, double score) {
+    Heap *heap = &best->least_first;
+    if (heap->count > 0) {
+        *(double *)heap->items[0] = score;
+        heap_sink_top(heap, score_is_less);
+    } else if (ARRAY_PUSH(task, &best->scores, score) && best->scores.count == best->wanted) {
+        heap->items = allocate(task, best->wanted, sizeof *heap->items);
+        for (size_t i = 0; heap->items && i < best->wanted && task_tick(task, i); i++)
+            heap_push(heap, &best->scores.items[i], score_is_less);
     }
-    best->scores.items[at] = score;
-    if (best->scores.count == best->wanted)
-        best->threshold = best->scores.items[0];
+    if (heap->count > 0)
+        best->threshold = *(const double *)heap->items[0];
 }
 
 static int compare_counts(const void *a, const void *b) {
@@ -89,7 +87,7 @@ static double score_of(Matcher *matcher, double length_norm) {
 }
 
 // Scores the root's document, if it matches and might be among the best.
-static void consider(Matcher *matcher, Best *best, ResultLane *lane) {
+static void consider(Matcher *matcher, BestScores *best, ResultLane *lane) {
     Task *task = matcher->task;
     uint32_t document = (uint32_t)matcher->root->document;
     uint32_t total = document_total(task, &matcher->documents, document);
@@ -103,12 +101,12 @@ static void consider(Matcher *matcher, Best *best, ResultLane *lane) {
     if (score >= threshold)
         ARRAY_PUSH(task, &lane->found, (Scored){score, document});
     if (score > threshold && best->wanted != ALL_MATCHES)
-        offer(task, best, score);
+        add_best_score(task, best, score);
     if (best->threshold > threshold)
         prune_children(matcher, best->threshold);
 }
 
-static void search_segment(Matcher *matcher, Best *best, ResultLane *lane) {
+static void search_segment(Matcher *matcher, BestScores *best, ResultLane *lane) {
     Task *task = matcher->task;
     size_t polling_stride = MIN(matcher->scoring->query->nodes.count, 4096);
     uint32_t target = 0, window_limit = 0; // the first document past the window
@@ -151,7 +149,7 @@ static void arrange(Task *task, ResultLane *lane, bool by_score) {
 }
 
 // Within a segment the earlier document wins a tie, so at most `wanted` of them can matter.
-static void keep_best(ResultLane *lane, const Best *best) {
+static void keep_best(ResultLane *lane, const BestScores *best) {
     size_t kept = 0, ties = 0;
     for (size_t i = 0; i < lane->found.count; i++) {
         Scored scored = lane->found.items[i];
@@ -163,7 +161,7 @@ static void keep_best(ResultLane *lane, const Best *best) {
 }
 
 bool search_run(Task *task, Search *search, size_t best_wanted) {
-    Best best = {.wanted = best_wanted};
+    BestScores best = {.wanted = best_wanted};
     search_rewind(search);
     search->result_count = 0;
     for (uint32_t member = 0; member < search->files.lane_count && task_ok(task); member++) {
@@ -186,6 +184,7 @@ bool search_run(Task *task, Search *search, size_t best_wanted) {
         search->result_count += search->lanes[member].found.count;
     }
     ARRAY_FREE(&best.scores);
+    free(best.least_first.items);
     return task_ok(task);
 }
 
