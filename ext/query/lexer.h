@@ -19,6 +19,7 @@ typedef struct {
     LexemeKind kind;
     uint32_t number; // a column, or NEAR's distance
     Bytes text;
+    uint32_t first_word, word_count; // set by term_split: the text's words in the TermMaker
     bool is_quoted, is_prefix;
     bool is_minus; // a NOT that belongs to the next term
 } Lexeme;

@@ -8,6 +8,7 @@
 
 typedef struct {
     const Lexeme *next;
+    uint32_t last_word_count; // of the latest term, with its stop words
     TermMaker terms;
     TreeBuilder tree;
 } Parser;
@@ -30,6 +31,7 @@ static uint32_t parse_operand(Parser *parser, uint32_t column) {
     }
     if (parser->next->kind != LEXEME_TEXT)
         return NO_NODE;
+    parser->last_word_count = parser->next->word_count;
     return tree_term(&parser->tree,
                      term_make(parser->tree.task, &parser->terms, parser->next++, column));
 }
@@ -46,7 +48,7 @@ static uint32_t parse_chain(Parser *parser, uint32_t column) {
         if (!starts_operand(++parser->next))
             continue;
         uint32_t right = parse_operand(parser, column);
-        bridged = right == NO_NODE ? distance + string_count(&parser->terms.words) : 0;
+        bridged = right == NO_NODE ? (uint64_t)distance + parser->last_word_count : 0;
         if (right == NO_NODE)
             continue;
         bool is_pair = tree_is_term(tree, left) && tree_is_term(tree, right);
@@ -93,14 +95,15 @@ static uint32_t parse_any(Parser *parser, uint32_t column) {
     return tree_group(tree, NODE_OR, base);
 }
 
-// Drops punctuation and empty brackets, so that they use up no operator but their own minus.
-static void drop_wordless(Task *task, TermMaker *terms, Lexemes *lexemes) {
+// Splits each text into words. A text without any, or an empty pair of brackets, is dropped with
+// its own minus and column. Other operators stay for the next term: `NOT , cat` is `NOT cat`.
+static void split_terms(Task *task, TermMaker *terms, Lexemes *lexemes) {
     Lexeme *items = lexemes->items;
     size_t kept = 0;
     for (size_t i = 0; i < lexemes->count; i++) {
         bool closes_nothing = items[i].kind == LEXEME_CLOSE && items[kept - 1].kind == LEXEME_OPEN;
         if (!closes_nothing &&
-            (items[i].kind != LEXEME_TEXT || term_has_words(task, terms, &items[i]))) {
+            (items[i].kind != LEXEME_TEXT || term_split(task, terms, &items[i]))) {
             items[kept++] = items[i];
             continue;
         }
@@ -119,7 +122,7 @@ bool query_parse(Task *task, Query *query, const QueryRules *rules, Bytes text) 
     if (query_lex(task, text, rules->columns, &lexemes)) {
         Parser parser = {lexemes.items, .terms = {.query = query, .rules = rules},
                          .tree = {.task = task, .query = query}};
-        drop_wordless(task, &parser.terms, &lexemes);
+        split_terms(task, &parser.terms, &lexemes);
         query->root = parse_any(&parser, ANY_COLUMN);
         term_maker_free(&parser.terms);
         tree_builder_free(&parser.tree);

@@ -19,8 +19,9 @@ static bool ends_in_hangul(Bytes word) {
 
 // The atom for the word at `index`, or NOT_IN_SET for a stop word.
 static uint32_t make_atom(Task *task, TermMaker *maker, const Lexeme *lexeme, size_t index) {
-    Bytes word = string_at(&maker->words, index), form = string_at(&maker->forms, index);
-    bool has_star = lexeme->is_prefix && index + 1 == string_count(&maker->words);
+    Bytes word = string_at(&maker->words, lexeme->first_word + index);
+    Bytes form = string_at(&maker->forms, lexeme->first_word + index);
+    bool has_star = lexeme->is_prefix && index + 1 == lexeme->word_count;
     if (word.size == 0 && !has_star)
         return NOT_IN_SET;
     bool is_prefix =
@@ -33,8 +34,7 @@ static uint32_t make_atom(Task *task, TermMaker *maker, const Lexeme *lexeme, si
 static Term add_slots(Task *task, TermMaker *maker, const Lexeme *lexeme, uint32_t column) {
     Query *query = maker->query;
     Term term = {.first_slot = (uint32_t)query->slots.count, .column = column};
-    for (uint32_t index = 0, first = 0; index < string_count(&maker->forms) && task_ok(task);
-         index++) {
+    for (uint32_t index = 0, first = 0; index < lexeme->word_count && task_ok(task); index++) {
         uint32_t atom = make_atom(task, maker, lexeme, index);
         if (atom == NOT_IN_SET)
             continue;
@@ -60,19 +60,17 @@ static void find_echoes(Slot *slots, uint32_t count) {
     }
 }
 
-bool term_has_words(Task *task, TermMaker *maker, const Lexeme *lexeme) {
-    string_list_truncate(&maker->words, 0);
-    string_list_truncate(&maker->forms, 0);
+bool term_split(Task *task, TermMaker *maker, Lexeme *lexeme) {
+    lexeme->first_word = (uint32_t)string_count(&maker->words);
     analyzer_run(task, maker->rules->analyzer, lexeme->text,
                  lexeme->is_prefix ? TEXT_OF_PREFIX_QUERY : TEXT_OF_QUERY,
                  (TokenSink){take_words, maker});
-    return string_count(&maker->words) > 0;
+    lexeme->word_count = (uint32_t)string_count(&maker->words) - lexeme->first_word;
+    return lexeme->word_count > 0;
 }
 
 uint32_t term_make(Task *task, TermMaker *maker, const Lexeme *lexeme, uint32_t column) {
     Query *query = maker->query;
-    if (!term_has_words(task, maker, lexeme))
-        return NOT_IN_SET;
     Term term = add_slots(task, maker, lexeme, column);
     if (term.slot_count == 0 || !task_ok(task))
         return NOT_IN_SET;
