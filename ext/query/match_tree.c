@@ -115,7 +115,7 @@ bool matcher_open(Task *task, Matcher *matcher, Scoring *scoring, uint32_t membe
 
 void matcher_close(Matcher *matcher) {
     match_free(matcher->root);
-    atoms_forget_positions(&matcher->scoring->atoms, matcher->member_number);
+    snapshot_atoms_forget_positions(&matcher->scoring->atoms, matcher->member_number);
     document_reader_close(&matcher->documents);
     layout_free(&matcher->layout);
     ARRAY_FREE(&matcher->starts[0]);

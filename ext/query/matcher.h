@@ -3,7 +3,7 @@
 // and only for documents that got that far.
 #pragma once
 
-#include "query/atoms.h"
+#include "query/atom_postings.h"
 #include "query/proximity.h"
 #include "store/documents.h"
 
@@ -15,7 +15,7 @@ typedef struct {
 // What all the segments of a search share.
 typedef struct {
     const Query *query;
-    Atoms atoms;
+    SnapshotAtoms atoms;
     Weights weights;
     double greatest_weight, mean_total;
     double *idf; // of each term

@@ -27,7 +27,7 @@ bool search_open(Task *task, Search *search, const Query *query, const Snapshot 
                        .lanes = allocate(task, count, sizeof *search->lanes),
                        .order.items = allocate(task, count, sizeof(void *))};
     file_scan_open(task, &search->files, snapshot->members.items, count);
-    if (atoms_open(task, &search->scoring.atoms, query, snapshot))
+    if (snapshot_atoms_open(task, &search->scoring.atoms, query, snapshot))
         weigh_terms(task, &search->scoring, snapshot_totals(snapshot));
     return task_ok(task);
 }
@@ -38,7 +38,7 @@ void search_close(Search *search) {
     free(search->lanes);
     free(search->order.items);
     free(search->scoring.idf);
-    atoms_close(&search->scoring.atoms);
+    snapshot_atoms_close(&search->scoring.atoms);
     file_scan_close(&search->files);
     *search = (Search){0};
 }

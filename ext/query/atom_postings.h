@@ -28,23 +28,24 @@ typedef struct {
     uint64_t *df;
     Numbers by_document; // scratch, all zero between uses
     ARRAY(uint64_t) touched;
-} Atoms;
+} SnapshotAtoms;
 
-bool atoms_open(Task *task, Atoms *atoms, const Query *query, const Snapshot *snapshot);
-void atoms_close(Atoms *atoms);
+bool snapshot_atoms_open(Task *task, SnapshotAtoms *atoms, const Query *query,
+                         const Snapshot *snapshot);
+void snapshot_atoms_close(SnapshotAtoms *atoms);
 // Frees the positions gathered for one member.
-void atoms_forget_positions(Atoms *atoms, uint32_t member);
+void snapshot_atoms_forget_positions(SnapshotAtoms *atoms, uint32_t member);
 
 // The one cursor for words and prefixes. It is on no document until the first seek.
 typedef struct {
-    Atoms *atoms;
+    SnapshotAtoms *atoms;
     uint32_t member;
     AtomPostings *source;
     size_t at; // in the list of a prefix
     PostingsCursor word;
 } AtomCursor;
 
-void atom_cursor_open(AtomCursor *cursor, Atoms *atoms, uint32_t member, uint32_t atom);
+void atom_cursor_open(AtomCursor *cursor, SnapshotAtoms *atoms, uint32_t member, uint32_t atom);
 void atom_cursor_close(AtomCursor *cursor);
 
 static inline bool atom_is_one_word(const AtomCursor *cursor) {

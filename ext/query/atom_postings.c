@@ -1,4 +1,4 @@
-#include "query/atoms.h"
+#include "query/atom_postings.h"
 
 #include "base/sort.h"
 
@@ -7,7 +7,7 @@ static bool tick_word(Task *task, size_t turn, const WordEntry *entry) {
     return entry->total > 4096 ? task_poll(task) : task_tick(task, turn);
 }
 
-static bool reserve_scratch(Task *task, Atoms *atoms, const Segment *segment) {
+static bool reserve_scratch(Task *task, SnapshotAtoms *atoms, const Segment *segment) {
     size_t documents = segment->summary.documents;
     if (atoms->by_document.count >= documents)
         return true;
@@ -19,7 +19,8 @@ static bool reserve_scratch(Task *task, Atoms *atoms, const Segment *segment) {
     return task_ok(task);
 }
 
-static void add_up(Task *task, Atoms *atoms, PostingsCursor *postings, const WordEntry *entry) {
+static void add_up(Task *task, SnapshotAtoms *atoms, PostingsCursor *postings,
+                   const WordEntry *entry) {
     postings_start(postings, entry);
     for (uint32_t document = postings_seek(task, postings, 0); document != NO_MORE_DOCUMENTS;
          document = postings_next(task, postings)) {
@@ -28,7 +29,7 @@ static void add_up(Task *task, Atoms *atoms, PostingsCursor *postings, const Wor
     }
 }
 
-static void list_sums(Task *task, Atoms *atoms, size_t documents, AtomPostings *found) {
+static void list_sums(Task *task, SnapshotAtoms *atoms, size_t documents, AtomPostings *found) {
     for (uint32_t group = 0; group <= documents / 64; group++) {
         for (uint64_t *bits = &atoms->touched.items[group]; *bits; *bits &= *bits - 1) {
             uint32_t document = 64 * group + (uint32_t)__builtin_ctzll(*bits);
@@ -39,7 +40,7 @@ static void list_sums(Task *task, Atoms *atoms, size_t documents, AtomPostings *
     }
 }
 
-static void find_prefix(Task *task, Atoms *atoms, WordLane *lane, Bytes prefix,
+static void find_prefix(Task *task, SnapshotAtoms *atoms, WordLane *lane, Bytes prefix,
                         AtomPostings *found) {
     DictionaryCursor *dictionary = &lane->dictionary;
     const Segment *segment = dictionary->stream.segment;
@@ -63,7 +64,8 @@ static void find_prefix(Task *task, Atoms *atoms, WordLane *lane, Bytes prefix,
         list_sums(task, atoms, segment->summary.documents, found);
 }
 
-static void find_atom(Task *task, Atoms *atoms, WordLane *lane, uint32_t atom, Bytes spelling) {
+static void find_atom(Task *task, SnapshotAtoms *atoms, WordLane *lane, uint32_t atom,
+                      Bytes spelling) {
     AtomPostings *found = &atoms->postings[lane->member * atoms->atom_count + atom];
     if (atom_is_prefix(atom)) {
         find_prefix(task, atoms, lane, spelling, found);
@@ -76,11 +78,12 @@ static void find_atom(Task *task, Atoms *atoms, WordLane *lane, uint32_t atom, B
                            : found->documents.count;
 }
 
-bool atoms_open(Task *task, Atoms *atoms, const Query *query, const Snapshot *snapshot) {
+bool snapshot_atoms_open(Task *task, SnapshotAtoms *atoms, const Query *query,
+                         const Snapshot *snapshot) {
     size_t count = query_atom_count(query), members = snapshot->members.count;
-    *atoms = (Atoms){.atom_count = count,
-                     .postings = allocate(task, members * count, sizeof *atoms->postings),
-                     .df = allocate(task, count, sizeof *atoms->df)};
+    *atoms = (SnapshotAtoms){.atom_count = count,
+                             .postings = allocate(task, members * count, sizeof *atoms->postings),
+                             .df = allocate(task, count, sizeof *atoms->df)};
     word_scan_open(task, &atoms->scan, snapshot->members.items, members);
     for (size_t member = 0; member < members; member++) {
         for (uint32_t atom = 0; atom < count && (atom % 8 < 7 ? task_ok(task) : task_poll(task));
@@ -94,7 +97,7 @@ bool atoms_open(Task *task, Atoms *atoms, const Query *query, const Snapshot *sn
     return task_ok(task);
 }
 
-void atoms_forget_positions(Atoms *atoms, uint32_t member) {
+void snapshot_atoms_forget_positions(SnapshotAtoms *atoms, uint32_t member) {
     for (size_t atom = 0; atom < atoms->atom_count; atom++) {
         AtomPostings *postings = &atoms->postings[member * atoms->atom_count + atom];
         free(postings->positions);
@@ -106,7 +109,7 @@ void atoms_forget_positions(Atoms *atoms, uint32_t member) {
     }
 }
 
-void atoms_close(Atoms *atoms) {
+void snapshot_atoms_close(SnapshotAtoms *atoms) {
     for (size_t i = 0; i < atoms->scan.lane_count * atoms->atom_count; i++) {
         ARRAY_FREE(&atoms->postings[i].documents);
         ARRAY_FREE(&atoms->postings[i].tfs);
@@ -116,10 +119,10 @@ void atoms_close(Atoms *atoms) {
     free(atoms->df);
     ARRAY_FREE(&atoms->by_document);
     ARRAY_FREE(&atoms->touched);
-    *atoms = (Atoms){0};
+    *atoms = (SnapshotAtoms){0};
 }
 
-void atom_cursor_open(AtomCursor *cursor, Atoms *atoms, uint32_t member, uint32_t atom) {
+void atom_cursor_open(AtomCursor *cursor, SnapshotAtoms *atoms, uint32_t member, uint32_t atom) {
     cursor->atoms = atoms;
     cursor->member = member;
     cursor->source = &atoms->postings[member * atoms->atom_count + atom];
@@ -140,8 +143,8 @@ BlockBound atom_bound(Task *task, AtomCursor *cursor, uint32_t target) {
 }
 
 // `position_ends` holds where each document's next position goes.
-static void scatter_positions(Task *task, const Atoms *atoms, WordLane *lane, AtomPostings *prefix,
-                              size_t total) {
+static void scatter_positions(Task *task, const SnapshotAtoms *atoms, WordLane *lane,
+                              AtomPostings *prefix, size_t total) {
     PostingsCursor *postings = &lane->postings;
     Numbers positions = {0};
     for (uint32_t i = 0; i < prefix->word_count &&
@@ -165,7 +168,7 @@ static void scatter_positions(Task *task, const Atoms *atoms, WordLane *lane, At
 }
 
 static bool gather_positions(Task *task, const AtomCursor *cursor) {
-    Atoms *atoms = cursor->atoms;
+    SnapshotAtoms *atoms = cursor->atoms;
     AtomPostings *prefix = cursor->source;
     WordLane *lane = &atoms->scan.lanes[cursor->member];
     const Numbers *documents = &prefix->documents;
