@@ -2,7 +2,8 @@
 
 #include "base/sort.h"
 
-// For loops over words. Chunks that are in memory already are read without a poll.
+// Polls in a loop over words. Reading cached postings never polls, so a common word gets a poll of
+// its own.
 static bool tick_word(Task *task, size_t turn, const WordEntry *entry) {
     return entry->total > 4096 ? task_poll(task) : task_tick(task, turn);
 }
@@ -19,6 +20,7 @@ static bool reserve_scratch(Task *task, SnapshotAtoms *atoms, const Segment *seg
     return task_ok(task);
 }
 
+// Adds a word's counts to the sums in `by_document`.
 static void add_up(Task *task, SnapshotAtoms *atoms, PostingsCursor *postings,
                    const WordEntry *entry) {
     postings_start(postings, entry);
@@ -29,6 +31,7 @@ static void add_up(Task *task, SnapshotAtoms *atoms, PostingsCursor *postings,
     }
 }
 
+// Moves the sums to the atom's lists, and leaves the scratch all zero.
 static void list_sums(Task *task, SnapshotAtoms *atoms, size_t documents, AtomPostings *found) {
     for (uint32_t group = 0; group <= documents / 64; group++) {
         for (uint64_t *bits = &atoms->touched.items[group]; *bits; *bits &= *bits - 1) {
@@ -40,58 +43,71 @@ static void list_sums(Task *task, SnapshotAtoms *atoms, size_t documents, AtomPo
     }
 }
 
-static void find_prefix(Task *task, SnapshotAtoms *atoms, WordLane *lane, Bytes prefix,
-                        AtomPostings *found) {
-    DictionaryCursor *dictionary = &lane->dictionary;
-    const Segment *segment = dictionary->stream.segment;
-    for (bool more = dictionary_seek(task, dictionary, prefix);
-         more && bytes_start_with(dictionary_word(dictionary), prefix) &&
-         tick_word(task, found->word_count, &dictionary->entry);
-         more = dictionary_next(task, dictionary)) {
-        if (++found->word_count == 1) {
-            found->first_word = dictionary->ordinal;
-            found->entry = dictionary->entry;
-            continue;
-        }
-        if (found->word_count == 2) {
-            if (!reserve_scratch(task, atoms, segment))
-                return;
-            add_up(task, atoms, &lane->postings, &found->entry);
-        }
-        add_up(task, atoms, &lane->postings, &dictionary->entry);
-    }
-    if (found->word_count > 1)
-        list_sums(task, atoms, segment->summary.documents, found);
+static void list_word(Task *task, AtomPostings *found, uint32_t ordinal) {
+    WordRun *last = found->words.count ? &found->words.items[found->words.count - 1] : NULL;
+    if (last && last->end == ordinal)
+        last->end++;
+    else
+        ARRAY_PUSH(task, &found->words, (WordRun){ordinal, ordinal + 1});
 }
 
-static void find_atom(Task *task, SnapshotAtoms *atoms, WordLane *lane, uint32_t atom,
-                      Bytes spelling) {
-    AtomPostings *found = &atoms->postings[lane->member * atoms->atom_count + atom];
-    if (atom_is_prefix(atom)) {
-        find_prefix(task, atoms, lane, spelling, found);
-    } else if (dictionary_find(task, &lane->dictionary, spelling)) {
-        found->word_count = 1;
-        found->entry = lane->dictionary.entry;
+// Adds the word that the lane's dictionary is on. The first word's postings are left unread until
+// a second turns up, since a lone word is searched where it lies.
+static void add_word(Task *task, SnapshotAtoms *atoms, WordLane *lane, AtomPostings *found) {
+    const DictionaryCursor *dictionary = &lane->dictionary;
+    list_word(task, found, dictionary->ordinal);
+    if (++found->word_count == 1) {
+        found->entry = dictionary->entry;
+        return;
     }
-    atoms->df[atom] += found->word_count == 1
-                           ? postings_count_live(task, &lane->postings, &found->entry).df
-                           : found->documents.count;
+    if (found->word_count == 2) {
+        if (!reserve_scratch(task, atoms, dictionary->stream.segment))
+            return;
+        add_up(task, atoms, &lane->postings, &found->entry);
+    }
+    add_up(task, atoms, &lane->postings, &dictionary->entry);
+}
+
+// Adds the words that are in the atom by this part, so a word that two parts cover is added once.
+static void walk_part(Task *task, SnapshotAtoms *atoms, WordLane *lane, Atom atom,
+                      const AtomPart *part, AtomPostings *found) {
+    DictionaryCursor *dictionary = &lane->dictionary;
+    for (bool more = dictionary_seek(task, dictionary, part_spelling(atoms->wanted, part));
+         more && task_ok(task); more = part->kind != PART_WORD &&
+                                       tick_word(task, dictionary->ordinal, &dictionary->entry) &&
+                                       dictionary_next(task, dictionary)) {
+        Bytes word = dictionary_word(dictionary);
+        if (atom_part_for(atoms->wanted, atom, word) == part)
+            add_word(task, atoms, lane, found);
+        else if (!part_covers(atoms->wanted, part, word))
+            break;
+    }
+}
+
+static void find_atom(Task *task, SnapshotAtoms *atoms, WordLane *lane, uint32_t number) {
+    AtomPostings *found = &atoms->postings[lane->member * atoms->atom_count + number];
+    Atom atom = atom_at(atoms->wanted, number);
+    for (size_t i = 0; i < atom.part_count; i++)
+        walk_part(task, atoms, lane, atom, &atom.parts[i], found);
+    if (found->word_count > 1 && task_ok(task))
+        list_sums(task, atoms, lane->dictionary.stream.segment->summary.documents, found);
+    atoms->df[number] += found->word_count == 1
+                             ? postings_count_live(task, &lane->postings, &found->entry).df
+                             : found->documents.count;
 }
 
 bool snapshot_atoms_open(Task *task, SnapshotAtoms *atoms, const Query *query,
                          const Snapshot *snapshot) {
-    size_t count = query_atom_count(query), members = snapshot->members.count;
-    *atoms = (SnapshotAtoms){.atom_count = count,
+    size_t count = atom_count(&query->atoms), members = snapshot->members.count;
+    *atoms = (SnapshotAtoms){.wanted = &query->atoms,
+                             .atom_count = count,
                              .postings = allocate(task, members * count, sizeof *atoms->postings),
                              .df = allocate(task, count, sizeof *atoms->df)};
     word_scan_open(task, &atoms->scan, snapshot->members.items, members);
     for (size_t member = 0; member < members; member++) {
         for (uint32_t atom = 0; atom < count && (atom % 8 < 7 ? task_ok(task) : task_poll(task));
              atom++) {
-            const StringSet *set = atom_is_prefix(atom) ? &query->prefixes : &query->words;
-            if (atom / 2 < string_count(&set->strings))
-                find_atom(task, atoms, &atoms->scan.lanes[member], atom,
-                          string_at(&set->strings, atom / 2));
+            find_atom(task, atoms, &atoms->scan.lanes[member], atom);
         }
     }
     return task_ok(task);
@@ -111,6 +127,7 @@ void snapshot_atoms_forget_positions(SnapshotAtoms *atoms, uint32_t member) {
 
 void snapshot_atoms_close(SnapshotAtoms *atoms) {
     for (size_t i = 0; i < atoms->scan.lane_count * atoms->atom_count; i++) {
+        ARRAY_FREE(&atoms->postings[i].words);
         ARRAY_FREE(&atoms->postings[i].documents);
         ARRAY_FREE(&atoms->postings[i].tfs);
     }
@@ -142,50 +159,60 @@ BlockBound atom_bound(Task *task, AtomCursor *cursor, uint32_t target) {
     return (BlockBound){NO_MORE_DOCUMENTS - 1, atom_size(cursor) > 0 ? INT32_MAX : 0, 0};
 }
 
-// `position_ends` holds where each document's next position goes.
-static void scatter_positions(Task *task, const SnapshotAtoms *atoms, WordLane *lane,
-                              AtomPostings *prefix, size_t total) {
+// Copies the positions of the word that the lane's dictionary is on to their documents' shares of
+// `gathered->positions`. Meanwhile `position_ends` holds where each document's next position goes,
+// and `by_document` each document's index in `gathered->documents`.
+static void scatter_word(Task *task, const SnapshotAtoms *atoms, WordLane *lane,
+                         AtomPostings *gathered, size_t total, Numbers *scratch) {
     PostingsCursor *postings = &lane->postings;
-    Numbers positions = {0};
-    for (uint32_t i = 0; i < prefix->word_count &&
-                         dictionary_seek_ordinal(task, &lane->dictionary, prefix->first_word + i) &&
-                         tick_word(task, i, &lane->dictionary.entry);
-         i++) {
-        postings_start(postings, &lane->dictionary.entry);
-        for (uint32_t document = postings_seek(task, postings, 0);
-             document != NO_MORE_DOCUMENTS && postings_positions(task, postings, &positions);
-             document = postings_next(task, postings)) {
-            size_t *end = &prefix->position_ends[atoms->by_document.items[document]];
-            if (positions.count > total - *end) {
-                task_corrupt(task, "a word's count");
-                break;
-            }
-            memcpy(prefix->positions + *end, positions.items, positions.count * sizeof(uint32_t));
-            *end += positions.count;
+    postings_start(postings, &lane->dictionary.entry);
+    for (uint32_t document = postings_seek(task, postings, 0);
+         document != NO_MORE_DOCUMENTS && postings_positions(task, postings, scratch);
+         document = postings_next(task, postings)) {
+        size_t *end = &gathered->position_ends[atoms->by_document.items[document]];
+        if (scratch->count > total - *end) {
+            task_corrupt(task, "a word's count");
+            break;
         }
+        memcpy(gathered->positions + *end, scratch->items, scratch->count * sizeof(uint32_t));
+        *end += scratch->count;
     }
-    ARRAY_FREE(&positions);
 }
 
+static void scatter_positions(Task *task, const SnapshotAtoms *atoms, WordLane *lane,
+                              AtomPostings *gathered, size_t total) {
+    Numbers scratch = {0};
+    for (size_t i = 0; i < gathered->words.count; i++) {
+        WordRun run = gathered->words.items[i];
+        for (uint32_t ordinal = run.first;
+             ordinal < run.end && dictionary_seek_ordinal(task, &lane->dictionary, ordinal) &&
+             tick_word(task, ordinal, &lane->dictionary.entry);
+             ordinal++)
+            scatter_word(task, atoms, lane, gathered, total, &scratch);
+    }
+    ARRAY_FREE(&scratch);
+}
+
+// Reads the positions of an atom of several words, in all its documents at once.
 static bool gather_positions(Task *task, const AtomCursor *cursor) {
     SnapshotAtoms *atoms = cursor->atoms;
-    AtomPostings *prefix = cursor->source;
+    AtomPostings *gathered = cursor->source;
     WordLane *lane = &atoms->scan.lanes[cursor->member];
-    const Numbers *documents = &prefix->documents;
+    const Numbers *documents = &gathered->documents;
     size_t total = 0;
-    prefix->position_ends = allocate(task, documents->count, sizeof *prefix->position_ends);
-    for (size_t i = 0; prefix->position_ends && i < documents->count; i++) {
-        prefix->position_ends[i] = total;
-        total += prefix->tfs.items[i];
+    gathered->position_ends = allocate(task, documents->count, sizeof *gathered->position_ends);
+    for (size_t i = 0; gathered->position_ends && i < documents->count; i++) {
+        gathered->position_ends[i] = total;
+        total += gathered->tfs.items[i];
     }
     if (total > stream_size(&lane->postings.positions))
         return task_corrupt(task, "a word's count");
-    prefix->positions = allocate(task, total, sizeof *prefix->positions);
-    if (!prefix->positions)
+    gathered->positions = allocate(task, total, sizeof *gathered->positions);
+    if (!gathered->positions)
         return false;
     for (uint32_t i = 0; i < documents->count; i++)
         atoms->by_document.items[documents->items[i]] = i;
-    scatter_positions(task, atoms, lane, prefix, total);
+    scatter_positions(task, atoms, lane, gathered, total);
     for (size_t i = 0; i < documents->count; i++)
         atoms->by_document.items[documents->items[i]] = 0;
     return task_ok(task);

@@ -1,17 +1,23 @@
-// A query's words and prefixes, looked up in every segment.
+// A query's atoms, looked up in every segment.
 //
-// A prefix may stand for a million words, so it gets no cursor for each. Their postings are added
+// An atom may stand for a million words, so it gets no cursor for each. Their postings are added
 // up once, a word at a time, into one list; that also gives the df, which scoring needs first.
 #pragma once
 
 #include "query/query.h"
 #include "store/word_scan.h"
 
+// Neighbours in a dictionary, by ordinal. A prefix needs one run, however many words it has.
+typedef struct {
+    uint32_t first, end;
+} WordRun;
+
 // An atom in one segment.
 typedef struct {
-    uint32_t first_word, word_count; // ordinals
-    WordEntry entry;                 // if there is one word
-    Numbers documents, tfs;          // if there are more; live documents only
+    ARRAY(WordRun) words;
+    uint32_t word_count;
+    WordEntry entry;        // if there is one word
+    Numbers documents, tfs; // if there are more; live documents only
     // Their positions, gathered when first asked for.
     uint32_t *positions;
     size_t *position_ends;
@@ -22,12 +28,13 @@ typedef struct {
 } AtomPostings;
 
 typedef struct {
+    const Atoms *wanted;
     size_t atom_count;
     WordScan scan;
-    AtomPostings *postings; // by member, then atom
-    uint64_t *df;
-    Numbers by_document; // scratch, all zero between uses
-    ARRAY(uint64_t) touched;
+    AtomPostings *postings;  // by member, then atom
+    uint64_t *df;            // by atom, over all members
+    Numbers by_document;     // scratch, all zero between uses
+    ARRAY(uint64_t) touched; // a bit for each document with a sum in `by_document`
 } SnapshotAtoms;
 
 bool snapshot_atoms_open(Task *task, SnapshotAtoms *atoms, const Query *query,
@@ -36,13 +43,13 @@ void snapshot_atoms_close(SnapshotAtoms *atoms);
 // Frees the positions gathered for one member.
 void snapshot_atoms_forget_positions(SnapshotAtoms *atoms, uint32_t member);
 
-// The one cursor for words and prefixes. It is on no document until the first seek.
+// Visits an atom's live documents in one segment. It is on no document until the first seek.
 typedef struct {
     SnapshotAtoms *atoms;
     uint32_t member;
     AtomPostings *source;
-    size_t at; // in the list of a prefix
-    PostingsCursor word;
+    size_t at;           // in `source->documents`, if there are several words
+    PostingsCursor word; // if there is one
 } AtomCursor;
 
 void atom_cursor_open(AtomCursor *cursor, SnapshotAtoms *atoms, uint32_t member, uint32_t atom);
@@ -69,6 +76,7 @@ static inline uint32_t atom_tf(const AtomCursor *cursor) {
                                     : cursor->source->tfs.items[cursor->at];
 }
 
+// As postings_bound. Several words have no blocks, so their bound rules nothing out.
 BlockBound atom_bound(Task *task, AtomCursor *cursor, uint32_t target);
 // In the current document, which must not be before one already asked about. Empty on failure.
 const Numbers *atom_positions(Task *task, AtomCursor *cursor);

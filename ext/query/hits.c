@@ -12,41 +12,33 @@ typedef struct {
     const Query *query;
     TextHits *text_hits;
     Numbers *positions; // of each atom
-    Numbers prefix_sizes;
-    bool *is_visited; // for each node
-    HitFlags *flags;  // for each term
+    bool *is_visited;   // for each node
+    HitFlags *flags;    // for each term
     uint32_t value_offset, position;
     const Term *term; // the one being looked for
     Numbers starts[2];
 } Finder;
 
-static void note_atom(Task *task, Finder *finder, const StringSet *set, Bytes spelling) {
-    uint32_t number = string_set_find(set, spelling);
-    if (number != NOT_IN_SET)
-        ARRAY_PUSH(task, &finder->positions[2 * number + (set == &finder->query->prefixes)],
-                   finder->position);
+// Takes one of the dictionary words that the current token is indexed under.
+static inline void offer_word(Task *task, Finder *finder, Bytes word) {
+    const Atoms *atoms = &finder->query->atoms;
+    if (atoms_may_hold(atoms, word))
+        atoms_record_word(task, atoms, word, finder->position, finder->positions);
 }
 
 static bool take_words(Task *task, void *context, const TokenBatch *batch) {
     Finder *finder = context;
-    const Numbers *sizes = &finder->prefix_sizes;
     for (size_t token = 0; token < batch->count; token++, finder->position++) {
-        Bytes form = batch_word(batch, batch->forms, token);
         ARRAY_PUSH(task, &finder->text_hits->words,
                    (Span){finder->value_offset + batch->offset[token], batch->length[token]});
-        note_atom(task, finder, &finder->query->words, batch_word(batch, &batch->words, token));
-        for (size_t i = 0; i < sizes->count && sizes->items[i] <= form.size; i++)
-            note_atom(task, finder, &finder->query->prefixes,
-                      bytes_slice(form, 0, sizes->items[i]));
+        offer_word(task, finder, batch_word(batch, &batch->words, token));
+        if (batch->forms != &batch->words)
+            offer_word(task, finder, batch_word(batch, batch->forms, token));
     }
     return task_ok(task);
 }
 
 static void read_words(Task *task, Finder *finder, Analyzer *analyzer, TextOfValues text) {
-    const StringList *prefixes = &finder->query->prefixes.strings;
-    for (size_t i = 0; i < string_count(prefixes); i++)
-        ARRAY_PUSH(task, &finder->prefix_sizes, (uint32_t)string_at(prefixes, i).size);
-    numbers_sort_distinct(&finder->prefix_sizes);
     for (size_t i = 0; i < text.value_count && task_ok(task); i++, finder->position++) {
         Value value = text.values[i];
         ARRAY_PUSH(task, &finder->text_hits->layout.starts, finder->position);
@@ -160,21 +152,20 @@ bool hits_find(Task *task, Analyzer *analyzer, const Query *query, TextOfValues 
     text_hits->layout.starts.count = text_hits->layout.columns.count = 0;
     Finder finder = {.query = query,
                      .text_hits = text_hits,
-                     .positions = allocate(task, query_atom_count(query), sizeof(Numbers)),
+                     .positions = allocate(task, atom_count(&query->atoms), sizeof(Numbers)),
                      .is_visited = allocate(task, query->nodes.count, sizeof(bool)),
                      .flags = allocate(task, query->terms.count, sizeof(HitFlags))};
     read_words(task, &finder, analyzer, text);
     if (task_ok(task) && query->root != NO_NODE && text_hits->words.count > 0)
         visit(task, &finder, &query->nodes.items[query->root]);
     join_overlaps(task, text_hits);
-    for (size_t i = 0; finder.positions && i < query_atom_count(query); i++)
+    for (size_t i = 0; finder.positions && i < atom_count(&query->atoms); i++)
         ARRAY_FREE(&finder.positions[i]);
     for (size_t i = 0; finder.flags && i < query->terms.count; i++)
         free(finder.flags[i].is_hit);
     free(finder.flags);
     free(finder.positions);
     free(finder.is_visited);
-    ARRAY_FREE(&finder.prefix_sizes);
     ARRAY_FREE(&finder.starts[0]);
     ARRAY_FREE(&finder.starts[1]);
     return task_ok(task);

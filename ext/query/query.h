@@ -1,7 +1,7 @@
 // A parsed query. Whatever is typed twice is held once.
 #pragma once
 
-#include "base/strings.h"
+#include "query/atoms.h"
 #include "text/analyzer.h"
 
 enum { MAX_QUERY_BYTES = 64 * 1024, MAX_QUERY_DEPTH = 100 };
@@ -9,11 +9,7 @@ enum { MAX_QUERY_BYTES = 64 * 1024, MAX_QUERY_DEPTH = 100 };
 #define ANY_COLUMN UINT32_MAX
 #define NO_NODE UINT32_MAX
 
-// An atom is a word or a prefix: its number in that set, times two, plus one for a prefix.
-static inline bool atom_is_prefix(uint32_t atom) {
-    return atom % 2;
-}
-
+// One word of a term.
 typedef struct {
     uint32_t atom, from_start; // from_start: positions after the term's first word
     uint32_t echo;             // how many slots, from this one on, repeat the term's opening
@@ -35,7 +31,7 @@ typedef struct {
 } Node;
 
 typedef struct {
-    StringSet words, prefixes;
+    Atoms atoms;
     ARRAY(Slot) slots;
     ARRAY(Term) terms;
     ARRAY(Node) nodes;
@@ -53,10 +49,6 @@ typedef struct {
 // No text is a syntax error. Only the limits, and memory, make this fail.
 bool query_parse(Task *task, Query *query, const QueryRules *rules, Bytes text);
 void query_free(Query *query);
-
-static inline size_t query_atom_count(const Query *query) {
-    return 2 * MAX(string_count(&query->words.strings), string_count(&query->prefixes.strings));
-}
 
 static inline const Node *query_child(const Query *query, const Node *node, size_t child) {
     return &query->nodes.items[query->children.items[node->first_child + child]];

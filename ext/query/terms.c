@@ -26,9 +26,12 @@ static uint32_t make_atom(Task *task, TermMaker *maker, const Lexeme *lexeme, si
         return NOT_IN_SET;
     bool is_prefix =
         has_star || (maker->rules->hangul_is_prefix && !lexeme->is_quoted && ends_in_hangul(form));
-    uint32_t number = is_prefix ? string_set_add(task, &maker->query->prefixes, form)
-                                : string_set_add(task, &maker->query->words, word);
-    return number == NOT_IN_SET ? NOT_IN_SET : 2 * number + is_prefix;
+    Atoms *atoms = &maker->query->atoms;
+    if (is_prefix)
+        atom_add_part(task, atoms, PART_PREFIX, form, 1);
+    else
+        atom_add_part(task, atoms, PART_WORD, word, 1);
+    return atom_finish(task, atoms);
 }
 
 static Term add_slots(Task *task, TermMaker *maker, const Lexeme *lexeme, uint32_t column) {

@@ -76,8 +76,7 @@ void tree_builder_free(TreeBuilder *tree) {
 }
 
 void query_free(Query *query) {
-    string_set_free(&query->words);
-    string_set_free(&query->prefixes);
+    atoms_free(&query->atoms);
     ARRAY_FREE(&query->slots);
     ARRAY_FREE(&query->terms);
     ARRAY_FREE(&query->nodes);
