@@ -119,7 +119,8 @@ static int compare_term_hits(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-// Under an FTS5 tokenizer, such as trigram, different words can share bytes.
+// Makes one hit of term hits that share words or bytes. Different words can share bytes under an
+// FTS5 tokenizer, such as trigram.
 static void join_overlaps(Task *task, TextHits *text_hits) {
     const Numbers *value_starts = &text_hits->layout.starts;
     SORT(task, &text_hits->term_hits, compare_term_hits);

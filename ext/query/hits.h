@@ -6,7 +6,8 @@
 #include "source/source.h"
 #include "store/spans.h"
 
-// Words are numbered without the joins between values.
+// One occurrence of a term. Its words are indexes in `TextHits.words`: unlike positions, those skip
+// no number between one value and the next.
 typedef struct {
     uint32_t first_word, last_word, term;
 } TermHit;

@@ -23,12 +23,12 @@ static bool is_quote(int32_t character) {
            character == U'«' || character == U'»';
 }
 
-static bool starts_nothing(int32_t character) {
+static bool cannot_start_term(int32_t character) {
     return character == END_OF_TEXT || character == ')' || character_is_space(character);
 }
 
 static bool ends_text(int32_t character) {
-    return starts_nothing(character) || character == '(' || is_quote(character);
+    return cannot_start_term(character) || character == '(' || is_quote(character);
 }
 
 static size_t find(Bytes text, size_t at, bool (*is_wanted)(int32_t)) {
@@ -37,7 +37,7 @@ static size_t find(Bytes text, size_t at, bool (*is_wanted)(int32_t)) {
     return at;
 }
 
-// Called after an opening quote. If nothing closes it, it is a stray.
+// Called after an opening quote. If nothing closes it, the quote is ignored.
 static void lex_quoted(Task *task, Lexer *lexer) {
     size_t start = lexer->at, end = find(lexer->text, start, is_quote);
     if (end == lexer->text.size)
@@ -59,7 +59,7 @@ static bool lex_column(Task *task, Lexer *lexer) {
         size_t size = name.size - 1;
         if (size < rest.size && rest.data[size] == ':' &&
             sqlite3_strnicmp((const char *)rest.data, (const char *)name.data, (int)size) == 0 &&
-            !starts_nothing(character_at(rest, size + 1))) {
+            !cannot_start_term(character_at(rest, size + 1))) {
             lexer->at += size + 1;
             return ARRAY_PUSH(task, lexer->lexemes,
                               (Lexeme){.kind = LEXEME_COLUMN, .number = column});
@@ -84,7 +84,7 @@ static bool read_near(Bytes word, uint32_t *distance) {
 }
 
 static Lexeme classify(Bytes word, bool may_be_operator) {
-    // AND says nothing that a space does not.
+    // AND is dropped, since terms side by side mean the same.
     static const struct {
         const char *name;
         LexemeKind kind;
@@ -107,7 +107,7 @@ static void lex_term(Task *task, Lexer *lexer, bool may_exclude) {
     int32_t second = character_at(lexer->text, start + 1);
     if (may_exclude && lexer->text.data[start] == '-' && second != '-') {
         lexer->at++;
-        if (!starts_nothing(second))
+        if (!cannot_start_term(second))
             ARRAY_PUSH(task, lexer->lexemes, (Lexeme){.kind = LEXEME_NOT, .is_minus = true});
     }
     lex_column(task, lexer);
@@ -119,6 +119,7 @@ static void lex_term(Task *task, Lexer *lexer, bool may_exclude) {
     lexer->at = end;
 }
 
+// Drops the lexemes that are LEXEME_STRAY, and brackets without a partner.
 static void drop_strays(Task *task, Lexemes *lexemes) {
     size_t open = 0, kept = 0;
     for (size_t i = 0; i < lexemes->count; i++) {

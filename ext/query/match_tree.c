@@ -63,8 +63,10 @@ static int compare_ceilings(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-// The rarest child leads an AND. In an OR, the children that can add least are the first to lag.
-static void arrange(Matcher *matcher, Match *match) {
+// Sorts a node's children, and works out its cost and ceiling from theirs. An AND seeks its rarest
+// child first. An OR starts with those that can add least to a score, which pruning sets aside
+// first.
+static void order_children(Matcher *matcher, Match *match) {
     NodeKind kind = match->node->kind;
     qsort(match->children, match->child_count, sizeof(Match *),
           kind == NODE_OR ? compare_ceilings : compare_costs);
@@ -98,7 +100,7 @@ static Match *build(Matcher *matcher, const Node *node) {
     for (size_t i = 0; i < node->child_count && task_ok(matcher->task); i++)
         match->children[match->child_count++] = build(matcher, query_child(query, node, i));
     if (task_ok(matcher->task))
-        arrange(matcher, match);
+        order_children(matcher, match);
     return match;
 }
 

@@ -53,7 +53,8 @@ static const Numbers *slot_positions(Task *task, void *match, size_t slot) {
     return atom_positions(task, ((Match *)match)->slots[slot]->atom);
 }
 
-// Returns whether there are any. `side` chooses the scratch that they may lie in.
+// Finds a term's occurrences in its document, and returns whether there are any. They may be kept
+// in `matcher->starts[side]`, so the two terms of a NEAR pass different sides.
 static bool find_occurrences(Matcher *matcher, Match *match, size_t side, Occurrences *found) {
     const Term *term = match_term(matcher, match);
     const Layout *layout =
@@ -123,7 +124,8 @@ static bool matches(Matcher *matcher, Match *match, int32_t document) {
            match_confirm(matcher, match);
 }
 
-// The children that are on the document fill the top of the heap.
+// Confirms an OR's children from index `at` of its heap down. One that is past the OR's document
+// has only such children below it, so the descent stops there.
 static bool confirm_leading(Matcher *matcher, const Match *match, size_t at) {
     if (at >= match->leading.count ||
         ((const Match *)match->leading.items[at])->document != match->document)

@@ -22,16 +22,17 @@ typedef struct {
 } Scoring;
 
 typedef struct Match {
-    const Node *node; // NULL for an atom
-    int32_t document; // -1 before the first seek
-    uint64_t cost;    // about how many documents it may match
-    double ceiling;   // on what it adds to any score
-    double block_ceiling;
+    const Node *node;        // NULL for an atom
+    int32_t document;        // -1 before the first seek
+    uint64_t cost;           // about how many documents it may match
+    double ceiling;          // the most that it can add to any score
+    double block_ceiling;    // the same, within the current window of documents
     struct Match **children; // a term's are its distinct atoms
     size_t child_count;
     AtomCursor *atom;
-    struct Match **slots; // of a term
+    struct Match **slots; // of a term: for each slot, the child that is its atom
     // For OR: the first `lagging` children are asked only about documents that the others find.
+    // Those others are in `leading`, with the one on the least document on top.
     size_t lagging;
     Heap leading;
 } Match;

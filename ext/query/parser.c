@@ -43,12 +43,12 @@ static uint32_t parse_chain(Parser *parser, uint32_t column) {
     size_t base = tree_begin_group(tree);
     uint32_t left = parse_operand(parser, column);
     bool left_is_paired = false;
-    for (uint64_t bridged = 0; parser->next->kind == LEXEME_NEAR;) {
-        uint32_t distance = (uint32_t)MIN(bridged + parser->next->number, INT32_MAX);
+    for (uint64_t carried_distance = 0; parser->next->kind == LEXEME_NEAR;) {
+        uint32_t distance = (uint32_t)MIN(carried_distance + parser->next->number, INT32_MAX);
         if (!starts_operand(++parser->next))
             continue;
         uint32_t right = parse_operand(parser, column);
-        bridged = right == NO_NODE ? (uint64_t)distance + parser->last_word_count : 0;
+        carried_distance = right == NO_NODE ? (uint64_t)distance + parser->last_word_count : 0;
         if (right == NO_NODE)
             continue;
         bool is_pair = tree_is_term(tree, left) && tree_is_term(tree, right);
@@ -74,7 +74,7 @@ static uint32_t parse_all(Parser *parser, uint32_t column) {
             parser->next++;
             continue;
         }
-        // Two negations still differ from none: what is excluded adds no score and makes no hit.
+        // NOT NOT a is kept as it is: it has the rows of a, but adds no score and makes no hit.
         uint32_t node = parse_chain(parser, column);
         if (negations > 0)
             node = tree_not(tree, negations % 2 ? node : tree_not(tree, node));

@@ -11,8 +11,8 @@ typedef struct {
     Buffer *out;
     Style style;
     bool folds_space; // to single spaces, and none at either end
-    bool has_text, owes_space;
-} Pen;
+    bool has_text, has_pending_space;
+} PassageWriter;
 
 static const char *html_escape(int32_t character) {
     switch (character) {
@@ -31,52 +31,52 @@ static const char *html_escape(int32_t character) {
     }
 }
 
-static void pay_space(Pen *pen) {
-    if (pen->owes_space)
-        buffer_append_byte(pen->task, pen->out, ' ');
-    pen->owes_space = false;
+static void write_pending_space(PassageWriter *writer) {
+    if (writer->has_pending_space)
+        buffer_append_byte(writer->task, writer->out, ' ');
+    writer->has_pending_space = false;
 }
 
-static void write_text(Pen *pen, size_t at, size_t end) {
-    Bytes text = bytes_slice(pen->text_hits->text, 0, end);
-    for (size_t turn = 0; at < end && task_tick(pen->task, turn); turn++) {
+static void write_text(PassageWriter *writer, size_t at, size_t end) {
+    Bytes text = bytes_slice(writer->text_hits->text, 0, end);
+    for (size_t turn = 0; at < end && task_tick(writer->task, turn); turn++) {
         int32_t character = utf8_next(text, &at);
         // A NUL would end the result early for most who read it.
-        if (pen->folds_space && (character_is_space(character) || character == 0)) {
-            pen->owes_space = pen->has_text;
+        if (writer->folds_space && (character_is_space(character) || character == 0)) {
+            writer->has_pending_space = writer->has_text;
             continue;
         }
-        if (pen->folds_space && character == 0xfeff)
+        if (writer->folds_space && character == 0xfeff) // a BOM
             continue;
-        pay_space(pen);
-        pen->has_text = true;
-        const char *escape = pen->style == STYLE_HTML ? html_escape(character) : NULL;
+        write_pending_space(writer);
+        writer->has_text = true;
+        const char *escape = writer->style == STYLE_HTML ? html_escape(character) : NULL;
         if (escape)
-            buffer_append_text(pen->task, pen->out, escape);
+            buffer_append_text(writer->task, writer->out, escape);
         else
-            utf8_append(pen->task, pen->out, character);
+            utf8_append(writer->task, writer->out, character);
     }
 }
 
-static void write_with_hits(Pen *pen, size_t at, size_t end) {
-    bool is_html = pen->style == STYLE_HTML;
-    for (size_t i = 0; i < pen->text_hits->hits.count && task_tick(pen->task, i); i++) {
-        const Hit *hit = &pen->text_hits->hits.items[i];
+static void write_with_hits(PassageWriter *writer, size_t at, size_t end) {
+    bool is_html = writer->style == STYLE_HTML;
+    for (size_t i = 0; i < writer->text_hits->hits.count && task_tick(writer->task, i); i++) {
+        const Hit *hit = &writer->text_hits->hits.items[i];
         size_t hit_start = MAX(hit->offset, at), hit_end = MIN(hit->end, end);
         if (hit_start >= hit_end)
             continue;
-        write_text(pen, at, hit_start);
-        pay_space(pen);
-        buffer_append_text(pen->task, pen->out, is_html ? "<mark>" : "[");
-        write_text(pen, hit_start, hit_end);
-        buffer_append_text(pen->task, pen->out, is_html ? "</mark>" : "]");
+        write_text(writer, at, hit_start);
+        write_pending_space(writer);
+        buffer_append_text(writer->task, writer->out, is_html ? "<mark>" : "[");
+        write_text(writer, hit_start, hit_end);
+        buffer_append_text(writer->task, writer->out, is_html ? "</mark>" : "]");
         at = hit_end;
     }
-    write_text(pen, at, end);
+    write_text(writer, at, end);
 }
 
 bool passage_highlight(Task *task, const TextHits *text_hits, Style style, Buffer *out) {
-    write_with_hits(&(Pen){task, text_hits, out, style, .folds_space = false}, 0,
+    write_with_hits(&(PassageWriter){task, text_hits, out, style, .folds_space = false}, 0,
                     text_hits->text.size);
     return task_ok(task);
 }
@@ -98,8 +98,9 @@ static int count_terms(const TextHits *text_hits, const Hit *hit, uint32_t *coun
     return change;
 }
 
-// The first word of the best passage. A window starts at a hit and holds those that fit in it; the
-// first it holds even if that is too long.
+// The first word of the best passage: the window of `words` words with the most distinct terms, and
+// then the most hits, moved back to centre them. Each window tried starts at a hit, and counts that
+// hit even if it is too long to fit.
 static size_t choose_start(Task *task, const TextHits *text_hits, size_t term_count, size_t words) {
     const Hit *hits = text_hits->hits.items;
     uint32_t *counts = allocate(task, term_count, sizeof *counts);
@@ -128,7 +129,7 @@ bool passage_snippet(Task *task, const TextHits *text_hits, size_t term_count, s
     size_t first = choose_start(task, text_hits, term_count, words);
     bool is_cut_before = first > 0, is_cut_after = first + words < text_hits->words.count;
     buffer_append_text(task, out, is_cut_before ? ELLIPSIS : "");
-    write_with_hits(&(Pen){task, text_hits, out, style, .folds_space = true},
+    write_with_hits(&(PassageWriter){task, text_hits, out, style, .folds_space = true},
                     is_cut_before ? text_hits->words.items[first].offset : 0,
                     is_cut_after ? word_end(text_hits, first + words - 1) : text_hits->text.size);
     return buffer_append_text(task, out, is_cut_after ? ELLIPSIS : "") && task_ok(task);
@@ -147,6 +148,6 @@ bool passage_cell(Task *task, const TextHits *text_hits, const Hit *hit, Cell ce
         start = end;
         end = last < text_hits->words.count ? word_end(text_hits, last) : text_hits->text.size;
     }
-    write_text(&(Pen){task, text_hits, out, STYLE_TEXT, .folds_space = true}, start, end);
+    write_text(&(PassageWriter){task, text_hits, out, STYLE_TEXT, .folds_space = true}, start, end);
     return task_ok(task);
 }

@@ -1,6 +1,7 @@
 #include "query/proximity.h"
 
-// The positions may be the starts themselves: what is overwritten lies below what is wanted.
+// Keeps the starts that have one of `positions` exactly `from_start` after them. `positions` may be
+// `starts` itself, because the loop writes only behind where it reads.
 static void keep_followed(Task *task, Numbers *starts, const Numbers *positions,
                           uint32_t from_start) {
     size_t kept = 0;
@@ -26,28 +27,29 @@ static void keep_within_a_value(Task *task, Numbers *starts, const Term *term,
     starts->count = kept;
 }
 
-// The last slot at which the first `done` come again, touching or overlapping themselves; or 0.
-static size_t furthest_echo(const Slot *slots, size_t count, size_t done) {
+// The last slot, up to slot `done`, at which the phrase repeats its first `done` slots; or 0.
+static size_t furthest_repeat(const Slot *slots, size_t count, size_t done) {
     size_t slot = MIN(done, count - done);
-    while (slot > 0 && slots[slot].echo < done)
+    while (slot > 0 && slots[slot].repeat < done)
         slot--;
     return slot;
 }
 
-// A slot at a time, "a a a ..." would cost its length times the text's. But where a phrase repeats
-// its opening, the starts found so far stand for all of that repeat, and so the steps double.
+// Keeps the starts at which the whole phrase occurs. Checked a slot at a time, "a a a ..." would
+// cost its length times the text's. But `starts` lists where the first `done` slots occur, so if
+// the phrase repeats those, one pass over `starts` checks the whole repeat, and `done` can double.
 static void keep_phrases(Task *task, const Slot *slots, size_t count, PositionSource positions,
                          Numbers *starts) {
     for (size_t done = 1; done < count && starts->count > 0;) {
         if (starts->count > 1024 && !task_poll(task))
             break;
-        size_t echo = starts->count > done ? furthest_echo(slots, count, done) : 0;
-        if (echo > 0)
-            keep_followed(task, starts, starts, slots[echo].from_start);
+        size_t repeat = starts->count > done ? furthest_repeat(slots, count, done) : 0;
+        if (repeat > 0)
+            keep_followed(task, starts, starts, slots[repeat].from_start);
         else
             keep_followed(task, starts, positions.of_slot(task, positions.context, done),
                           slots[done].from_start);
-        done += MAX(echo, 1);
+        done += MAX(repeat, 1);
     }
 }
 

@@ -5,7 +5,8 @@
 #include "query/query.h"
 #include "store/layout.h"
 
-// Without stop words inside or a column, a term cannot cross a join or mind where it is.
+// A column filter needs the document's layout. So does a phrase with a stop word inside, which must
+// not stand for the unused position between two values. No other phrase can span that gap.
 static inline bool term_needs_layout(const Term *term) {
     return term->span > term->slot_count || term->column != ANY_COLUMN;
 }

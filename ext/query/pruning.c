@@ -5,7 +5,8 @@
 // With more terms than this, windows are so short that they cost more than they save.
 enum { MOST_TERMS_FOR_WINDOWS = 32 };
 
-// A bound adds in another order than the score does. A tie must get through: its key decides.
+// The margin allows for rounding, since a bound is summed in another order than the score. A tie
+// counts as reaching, because the document may still win by its key.
 static bool reaches(double bound, double threshold) {
     return bound * (1 + 1e-9) >= threshold;
 }

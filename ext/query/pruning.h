@@ -11,6 +11,6 @@ void prune_children(Matcher *matcher, double threshold);
 // going by the skip entries alone.
 bool window_may_reach(Matcher *matcher, uint32_t target, double threshold, uint32_t *window_end);
 
-// Whether the root's document could, going by counts and before any position is read. It lies in
-// the last window.
+// Whether the root's document could reach the threshold, going by counts alone. The document must
+// lie in the window that window_may_reach last set.
 bool document_may_reach(Matcher *matcher, double length_norm, double threshold);

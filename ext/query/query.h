@@ -1,4 +1,5 @@
-// A parsed query. Whatever is typed twice is held once.
+// A parsed query: a tree of nodes whose leaves are terms, each a row of atoms. An atom, term or
+// node that is typed twice is held once.
 #pragma once
 
 #include "query/atoms.h"
@@ -12,7 +13,9 @@ enum { MAX_QUERY_BYTES = 64 * 1024, MAX_QUERY_DEPTH = 100 };
 // One word of a term.
 typedef struct {
     uint32_t atom, from_start; // from_start: positions after the term's first word
-    uint32_t echo;             // how many slots, from this one on, repeat the term's opening
+    // How many slots, from this one on, have the same atoms and spacing as the term's first slots.
+    // In "a b a b c" that is 2 for the second "a".
+    uint32_t repeat;
 } Slot;
 
 // A word, a prefix or a phrase. Terms are numbered in the order of the query.
@@ -37,7 +40,7 @@ typedef struct {
     ARRAY(Node) nodes;
     Numbers children;
     uint32_t root;               // NO_NODE if the query has no words
-    const char *needs_positions; // the kind of thing that does, or NULL
+    const char *needs_positions; // what needs them, for an error: "a phrase"; or NULL
 } Query;
 
 typedef struct {

@@ -30,7 +30,8 @@ void row_scan_close(RowScan *scan) {
 static void choose_file(Task *task, RowScan *scan, FileLane *file) {
     RowLane *lane = &scan->lanes[file->address.member];
     ARRAY_PUSH(task, &lane->documents, file->address.document);
-    // Once the lists add up to more than the dictionary, reading that is the shorter way.
+    // Once the chosen files' word lists are longer than the dictionary, scan the dictionary
+    // instead.
     if (lane->words.count > file->member->segment->summary.words)
         lane->word->only = NULL;
     if (lane->word->only) {
@@ -79,7 +80,8 @@ static Bytes lane_key(Task *task, RowLane *lane) {
     return lane->file->key;
 }
 
-// Keys are read for ordering only while another segment competes.
+// Moves to the word's next row in this segment. Its key is needed for ordering only if other
+// segments have rows for the word too, which is what `has_rivals` says.
 static bool lane_advance(Task *task, const RowScan *scan, RowLane *lane, bool is_first,
                          bool has_rivals) {
     PostingsCursor *postings = &lane->word->postings;

@@ -28,7 +28,8 @@ typedef struct {
 bool row_scan_open(Task *task, RowScan *scan, const Snapshot *snapshot);
 void row_scan_close(RowScan *scan);
 
-// `keys` are sorted, or NULL for all files. The ranges must stay put. No row is current yet.
+// `keys` are sorted, or NULL for all files. The ranges must outlive the scan. No row is current
+// yet.
 bool row_scan_start(Task *task, RowScan *scan, const WordRanges *ranges, const StringList *keys);
 bool row_scan_next(Task *task, RowScan *scan);
 

@@ -75,7 +75,8 @@ static int compare_counts(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-// Terms are added in the query's order, so that every path gives the same bits.
+// Rounding depends on the order of a sum. Terms are added in the query's order, so that a score is
+// the same to the last bit with or without pruning.
 static double score_of(Matcher *matcher, double length_norm) {
     const TermCount *counts = matcher->counts.items;
     double score = 0;
@@ -87,12 +88,13 @@ static double score_of(Matcher *matcher, double length_norm) {
 }
 
 // Scores the root's document, if it matches and might be among the best.
-static void consider(Matcher *matcher, BestScores *best, ResultLane *lane) {
+static void score_candidate(Matcher *matcher, BestScores *best, ResultLane *lane) {
     Task *task = matcher->task;
     uint32_t document = (uint32_t)matcher->root->document;
     uint32_t total = document_total(task, &matcher->documents, document);
     double length_norm = bm25_length_norm(total, matcher->scoring->mean_total);
     matcher->counts.count = 0;
+    // A file that was left out has no words, so an exclusion would match it but for its status.
     if ((best->threshold > 0 && !document_may_reach(matcher, length_norm, best->threshold)) ||
         !match_confirm(matcher, matcher->root) ||
         (total == 0 && document_read(task, &matcher->documents, document).status != STATUS_INDEXED))
@@ -108,11 +110,12 @@ static void consider(Matcher *matcher, BestScores *best, ResultLane *lane) {
 
 static void search_segment(Matcher *matcher, BestScores *best, ResultLane *lane) {
     Task *task = matcher->task;
-    size_t polling_stride = MIN(matcher->scoring->query->nodes.count, 4096);
+    // A turn of the loop may visit every node, so a larger query polls more often.
+    size_t work_per_turn = MIN(matcher->scoring->query->nodes.count, 4096);
     uint32_t target = 0, window_limit = 0; // the first document past the window
     prune_children(matcher, best->threshold);
-    for (size_t work = 0; target != NO_MORE_DOCUMENTS && task_ok(task); work += polling_stride) {
-        if (work % 4096 + polling_stride >= 4096)
+    for (size_t work = 0; target != NO_MORE_DOCUMENTS && task_ok(task); work += work_per_turn) {
+        if (work % 4096 + work_per_turn >= 4096)
             task_poll(task);
         if (best->threshold > 0 && target >= window_limit) {
             bool may_reach = window_may_reach(matcher, target, best->threshold, &window_limit);
@@ -124,7 +127,7 @@ static void search_segment(Matcher *matcher, BestScores *best, ResultLane *lane)
         }
         target = match_seek(matcher, matcher->root, target);
         if (target != NO_MORE_DOCUMENTS && (best->threshold == 0 || target < window_limit)) {
-            consider(matcher, best, lane);
+            score_candidate(matcher, best, lane);
             target++;
         }
     }
@@ -142,14 +145,15 @@ static int compare_scored(const void *a, const void *b) {
                                         : 1;
 }
 
-static void arrange(Task *task, ResultLane *lane, bool by_score) {
+static void sort_results(Task *task, ResultLane *lane, bool by_score) {
     if (lane->is_by_score != by_score)
         SORT(task, &lane->found, by_score ? compare_scored : compare_documents);
     lane->is_by_score = by_score;
 }
 
-// Within a segment the earlier document wins a tie, so at most `wanted` of them can matter.
-static void keep_best(ResultLane *lane, const BestScores *best) {
+// Drops the results that the final threshold rules out. Of those that tie with it, earlier
+// documents have lesser keys and win, so only the first `wanted` in each segment can matter.
+static void drop_all_but_best(ResultLane *lane, const BestScores *best) {
     size_t kept = 0, ties = 0;
     for (size_t i = 0; i < lane->found.count; i++) {
         Scored scored = lane->found.items[i];
@@ -180,7 +184,7 @@ bool search_run(Task *task, Search *search, size_t best_wanted) {
     }
     for (size_t member = 0; member < search->files.lane_count && task_ok(task); member++) {
         if (best_wanted != UNRANKED)
-            keep_best(&search->lanes[member], &best);
+            drop_all_but_best(&search->lanes[member], &best);
         search->result_count += search->lanes[member].found.count;
     }
     ARRAY_FREE(&best.scores);
@@ -215,7 +219,7 @@ ResultLane *search_next(Task *task, Search *search) {
         heap_update_top(&search->order, lane_move(task, lane, lane->at + 1), lane_precedes);
     }
     for (size_t i = 0; !search->has_started && i < search->files.lane_count; i++) {
-        arrange(task, &search->lanes[i], true);
+        sort_results(task, &search->lanes[i], true);
         if (lane_move(task, &search->lanes[i], 0))
             heap_push(&search->order, &search->lanes[i], lane_precedes);
     }
@@ -228,7 +232,7 @@ ResultLane *search_find(Task *task, Search *search, Bytes key) {
     ResultLane *lane = file ? &search->lanes[file->address.member] : NULL;
     if (!lane || lane->found.count == 0)
         return NULL;
-    arrange(task, lane, false);
+    sort_results(task, lane, false);
     const Scored *found = bsearch(&(Scored){.document = file->address.document}, lane->found.items,
                                   lane->found.count, sizeof *found, compare_documents);
     lane->at = found ? (size_t)(found - lane->found.items) : 0;

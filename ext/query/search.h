@@ -33,7 +33,7 @@ void search_close(Search *search);
 #define ALL_MATCHES SIZE_MAX
 #define UNRANKED 0 // all matches, with scores of 0 and so in key order
 
-// Only the first `best` results are to be relied on. Starts the results afresh.
+// Finds the `best` highest-scoring matches, and rewinds. Results after that many may have gaps.
 bool search_run(Task *task, Search *search, size_t best);
 // Starts the same results again.
 void search_rewind(Search *search);

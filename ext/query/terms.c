@@ -48,17 +48,18 @@ static Term add_slots(Task *task, TermMaker *maker, const Lexeme *lexeme, uint32
     return term;
 }
 
-// The Z algorithm: inside the echo that reaches furthest, earlier answers hold again.
-static void find_echoes(Slot *slots, uint32_t count) {
+// Sets each slot's `repeat` in linear time, by the Z algorithm. Slots `from` to `end` are known to
+// repeat the term's first slots, so the answers for those are a head start for these.
+static void find_repeats(Slot *slots, uint32_t count) {
     for (uint32_t at = 1, from = 0, end = 0; at < count; at++) {
-        uint32_t echo = at < end ? MIN(slots[at - from].echo, end - at) : 0;
-        while (at + echo < count && slots[at + echo].atom == slots[echo].atom &&
-               slots[at + echo].from_start - slots[at].from_start == slots[echo].from_start)
-            echo++;
-        slots[at].echo = echo;
-        if (at + echo > end) {
+        uint32_t repeat = at < end ? MIN(slots[at - from].repeat, end - at) : 0;
+        while (at + repeat < count && slots[at + repeat].atom == slots[repeat].atom &&
+               slots[at + repeat].from_start - slots[at].from_start == slots[repeat].from_start)
+            repeat++;
+        slots[at].repeat = repeat;
+        if (at + repeat > end) {
             from = at;
-            end = at + echo;
+            end = at + repeat;
         }
     }
 }
@@ -77,12 +78,13 @@ uint32_t term_make(Task *task, TermMaker *maker, const Lexeme *lexeme, uint32_t 
     Term term = add_slots(task, maker, lexeme, column);
     if (term.slot_count == 0 || !task_ok(task))
         return NOT_IN_SET;
-    find_echoes(&query->slots.items[term.first_slot], term.slot_count);
+    find_repeats(&query->slots.items[term.first_slot], term.slot_count);
     if (term.slot_count > 1)
         query->needs_positions = "a phrase";
     else if (column != ANY_COLUMN)
         query->needs_positions = "a column filter";
 
+    // An equal term, with the same slots and column, is reused.
     buffer_set(task, &maker->signature,
                (Bytes){(const uint8_t *)&query->slots.items[term.first_slot],
                        term.slot_count * sizeof(Slot)});

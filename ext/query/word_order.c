@@ -1,6 +1,6 @@
 #include "query/word_order.h"
 
-// Above every chunk's id, so that these share the cache with chunks.
+// Word orders are kept in the cache of chunks, under ids above any that a stored chunk has.
 #define FIRST_WORD_ORDER_ID (UINT64_C(1) << 32)
 
 typedef struct {
@@ -8,7 +8,7 @@ typedef struct {
     Buffer whole; // a handle for each position, and then the words
 } Draft;
 
-static void place_word(Task *task, Draft *draft, RowScan *scan, uint32_t position_count) {
+static void record_word(Task *task, Draft *draft, RowScan *scan, uint32_t position_count) {
     size_t words_start = position_count * sizeof(uint32_t);
     uint32_t handle = (uint32_t)(draft->whole.size - words_start) + 1;
     buffer_append_sized(task, &draft->whole, word_scan_word(&scan->words));
@@ -33,7 +33,7 @@ static Chunk *rebuild(Task *task, RowScan *scan, const Document *document) {
     if (string_list_add(task, &key, document->key) && ranges_reset(task, &all) &&
         ranges_add_prefix(task, &all, (Bytes){0}) && row_scan_start(task, scan, &all, &key))
         while (row_scan_next(task, scan) && task_poll(task))
-            place_word(task, &draft, scan, position_count);
+            record_word(task, &draft, scan, position_count);
     ARRAY_FREE(&draft.positions);
     Chunk *order = chunk_create(task, buffer_bytes(&draft.whole));
     buffer_free(&draft.whole);

@@ -12,7 +12,8 @@ Chunk *word_order_load(Task *task, ChunkCache *cache, RowScan *scan, FileLane *f
 // does not keep one that is larger than itself.
 bool word_order_is_of(const Chunk *order, const FileLane *file);
 
-// Words' handles order as the words do. 0 stands for a position that has no indexed word.
+// A handle is 1 more than the offset of a word among the document's sorted words, so handles
+// compare as the words do. 0 stands for a position that has no indexed word.
 static inline uint32_t word_order_handle(const Chunk *order, uint32_t position) {
     return load_u32(order->bytes + (size_t)position * sizeof(uint32_t));
 }

@@ -8,10 +8,10 @@
 typedef struct {
     // Each is a range's exclusive end: its start, and then 0x00 for one word or 0xff for a prefix.
     StringList ends;
-    Buffer least, beyond;
+    Buffer least, beyond; // the bounds: inclusive below, exclusive above
 } WordRanges;
 
-// No words yet, and no bounds but that the written forms are left out.
+// Empties the set, and sets its bounds to take in every word that is not hidden.
 bool ranges_reset(Task *task, WordRanges *ranges);
 bool ranges_add_word(Task *task, WordRanges *ranges, Bytes word);
 bool ranges_add_prefix(Task *task, WordRanges *ranges, Bytes prefix);
