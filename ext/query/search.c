@@ -58,7 +58,7 @@ static bool score_is_less(const void *first, const void *second) {
 // Takes in a score that is above the threshold.
 static void add_best_score(Task *task, BestScores *best, double score) {
     Heap *heap = &best->least_first;
-    if (heap->count > 0) {
+    if (heap->items && heap->count > 0) {
         *(double *)heap->items[0] = score;
         heap_sink_top(heap, score_is_less);
     } else if (ARRAY_PUSH(task, &best->scores, score) && best->scores.count == best->wanted) {
@@ -66,7 +66,7 @@ static void add_best_score(Task *task, BestScores *best, double score) {
         for (size_t i = 0; heap->items && i < best->wanted && task_tick(task, i); i++)
             heap_push(heap, &best->scores.items[i], score_is_less);
     }
-    if (heap->count > 0)
+    if (heap->items && task_ok(task))
         best->threshold = *(const double *)heap->items[0];
 }
 
