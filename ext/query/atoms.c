@@ -11,7 +11,7 @@ void atom_add_part(Task *task, Atoms *atoms, PartKind kind, Bytes spelling, floa
     if (number == atoms->atoms_by_spelling.count)
         ARRAY_PUSH(task, &atoms->atoms_by_spelling, (Numbers){0});
     ARRAY_PUSH(task, &atoms->draft, (AtomPart){kind, number, weight});
-    atoms->kinds_by_initial[spelling.data[0]] |= 1 << kind;
+    atoms->kinds_by_initial[spelling.data[0]] |= (uint8_t)(1 << kind);
     if (kind == PART_PREFIX)
         add_prefix_size(task, &atoms->prefix_sizes, (uint32_t)spelling.size);
 }
