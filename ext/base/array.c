@@ -21,7 +21,9 @@ bool array_grow(Task *task, void *items_address, size_t *capacity, size_t needed
     size_t wanted = MAX(MAX(needed, 8), *capacity + *capacity / 2);
     void *items;
     memcpy(&items, items_address, sizeof items);
-    items = task_ok(task) ? reallocarray(items, wanted, item_size) : NULL;
+    size_t size;
+    bool fits = !__builtin_mul_overflow(wanted, item_size, &size);
+    items = task_ok(task) && fits ? realloc(items, size) : NULL;
     if (!items)
         return task_out_of_memory(task);
     memcpy(items_address, &items, sizeof items);

@@ -14,4 +14,5 @@ static inline uint64_t hash_number(uint64_t number, uint64_t seed) {
 }
 
 // A value that differs between calls and between processes. For the connection's thread only.
+// Only the system can tell processes apart, so os/random.c defines it.
 uint64_t random_seed(void);

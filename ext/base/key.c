@@ -20,9 +20,14 @@ static bool is_number(Bytes key) {
     return key_type(key) == KEY_INTEGER || key_type(key) == KEY_REAL;
 }
 
-// A long double holds every 64-bit integer exactly, on both x86-64 and ARM64 Linux.
-static long double number_of(Bytes key) {
-    return key_type(key) == KEY_INTEGER ? (long double)integer_of(key) : real_of(key);
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+// A double cannot hold every 64-bit integer. Rounding never reverses an order, though, and where
+// it makes the two equal, the real is a whole number and they can be compared as integers.
+static int compare_integer_to_real(int64_t integer, double real) {
+    if ((double)integer != real)
+        return ORDER((double)integer, real);
+    return real >= 0x1p63 ? -1 : ORDER(integer, (int64_t)real);
 }
 
 bool key_is_valid(Bytes key) {
@@ -34,10 +39,14 @@ bool key_is_valid(Bytes key) {
 
 int key_compare(Bytes a, Bytes b) {
     if (key_type(a) == KEY_INTEGER && key_type(b) == KEY_INTEGER)
-        return (integer_of(a) > integer_of(b)) - (integer_of(a) < integer_of(b));
-    if (is_number(a) && is_number(b))
-        return (number_of(a) > number_of(b)) - (number_of(a) < number_of(b));
-    return bytes_compare(a, b);
+        return ORDER(integer_of(a), integer_of(b));
+    if (!is_number(a) || !is_number(b))
+        return bytes_compare(a, b);
+    if (key_type(a) == KEY_INTEGER)
+        return compare_integer_to_real(integer_of(a), real_of(b));
+    if (key_type(b) == KEY_INTEGER)
+        return -compare_integer_to_real(integer_of(b), real_of(a));
+    return ORDER(real_of(a), real_of(b));
 }
 
 int compare_keys(const void *a, const void *b) {

@@ -1,6 +1,16 @@
 #include "base/number.h"
 
-#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MOST_DIGITS = 40 }; // far more than a double holds
+
+// The number `digits` times ten to the `exponent`.
+typedef struct {
+    char digits[MOST_DIGITS];
+    int count;
+    long long exponent;
+} Decimal;
 
 static bool accept(ByteReader *in, uint8_t character) {
     bool found = reader_has_more(in) && *in->at == character;
@@ -18,30 +28,49 @@ static int read_sign(ByteReader *in) {
     return !accept(in, '+') && accept(in, '-') ? -1 : 1;
 }
 
-// Appends digits to `value`, and returns how many there were.
-static int read_digits(ByteReader *in, long double *value) {
-    int count = 0;
-    for (; reader_has_more(in) && *in->at >= '0' && *in->at <= '9'; count++)
-        *value = *value * 10 + (*in->at++ - '0');
-    return count;
+static bool is_at_digit(const ByteReader *in) {
+    return reader_has_more(in) && *in->at >= '0' && *in->at <= '9';
+}
+
+// Appends digits to the number, and returns how many there were.
+static long long read_digits(ByteReader *in, Decimal *number) {
+    const uint8_t *start = in->at;
+    for (; is_at_digit(in); in->at++) {
+        if (number->count == MOST_DIGITS)
+            number->exponent++;
+        else if (number->count > 0 || *in->at != '0')
+            number->digits[number->count++] = (char)*in->at;
+    }
+    return in->at - start;
+}
+
+static bool read_exponent(ByteReader *in, Decimal *number) {
+    int sign = read_sign(in);
+    bool has_digits = is_at_digit(in);
+    long long exponent = 0;
+    for (; is_at_digit(in); in->at++)
+        if (exponent < UINT32_MAX) // past which any number is 0 or infinite
+            exponent = exponent * 10 + (*in->at - '0');
+    number->exponent += sign * exponent;
+    return has_digits;
 }
 
 bool number_parse(Bytes text, double *value) {
     ByteReader in = reader_of(text);
-    long double digits = 0, exponent = 0;
+    Decimal number = {0};
     skip_spaces(&in);
     int sign = read_sign(&in);
-    int whole_digits = read_digits(&in, &digits);
-    int fraction_digits = accept(&in, '.') ? read_digits(&in, &digits) : 0;
-    if (accept(&in, 'e') || accept(&in, 'E')) {
-        int exponent_sign = read_sign(&in);
-        if (read_digits(&in, &exponent) == 0)
-            return false;
-        exponent *= exponent_sign;
-    }
+    long long whole_digits = read_digits(&in, &number);
+    long long fraction_digits = accept(&in, '.') ? read_digits(&in, &number) : 0;
+    if ((accept(&in, 'e') || accept(&in, 'E')) && !read_exponent(&in, &number))
+        return false;
     skip_spaces(&in);
     if (reader_has_more(&in) || whole_digits + fraction_digits == 0)
         return false;
-    *value = digits == 0 ? 0 : (double)(sign * digits * powl(10, exponent - fraction_digits));
+    // Written without a decimal point, it reads the same in every locale.
+    char plain[MOST_DIGITS + 32];
+    snprintf(plain, sizeof plain, "%.*se%lld", number.count, number.digits,
+             number.exponent - fraction_digits);
+    *value = number.count == 0 ? 0 : sign * strtod(plain, NULL);
     return true;
 }

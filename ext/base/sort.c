@@ -1,4 +1,5 @@
-// A merge sort that leaves short runs to qsort, and polls in between.
+// A merge sort that polls as it goes. Short runs are left to qsort, unless the comparison needs a
+// context, which standard C cannot pass.
 #include "base/sort.h"
 
 #include <string.h>
@@ -13,7 +14,8 @@ typedef struct {
     size_t item_size;
     ContextComparer *compare;
     void *context;
-    char *spare; // room for half of the items
+    Comparer *plain; // the same comparison, if it needs no context
+    char *spare;     // room for half of the items
 } Sorter;
 
 static void merge(Task *task, const Sorter *sorter, char *out, char *right, const char *end) {
@@ -31,10 +33,10 @@ static void merge(Task *task, const Sorter *sorter, char *out, char *right, cons
 
 static void sort_part(Task *task, const Sorter *sorter, char *items, size_t count) {
     size_t size = sorter->item_size;
-    if (!task_poll(task))
+    if (count < 2 || !(count >= LONGEST_RUN / 2 ? task_poll(task) : task_ok(task)))
         return;
-    if (count <= LONGEST_RUN) {
-        qsort_r(items, count, size, sorter->compare, sorter->context);
+    if (count <= LONGEST_RUN && sorter->plain) {
+        qsort(items, count, size, sorter->plain);
         return;
     }
     char *middle = items + count / 2 * size;
@@ -44,17 +46,17 @@ static void sort_part(Task *task, const Sorter *sorter, char *items, size_t coun
         merge(task, sorter, items, middle, items + count * size);
 }
 
+static bool merge_sort(Task *task, Sorter sorter, void *items, size_t count) {
+    sorter.spare = allocate(task, count / 2, sorter.item_size);
+    if (sorter.spare)
+        sort_part(task, &sorter, items, count);
+    free(sorter.spare);
+    return task_ok(task);
+}
+
 bool sort_items_with(Task *task, void *items, size_t count, size_t item_size,
                      ContextComparer *compare, void *context) {
-    if (count > LONGEST_RUN) {
-        Sorter sorter = {item_size, compare, context, allocate(task, count / 2, item_size)};
-        if (sorter.spare)
-            sort_part(task, &sorter, items, count);
-        free(sorter.spare);
-    } else if (count > 1) {
-        qsort_r(items, count, item_size, compare, context);
-    }
-    return task_ok(task);
+    return merge_sort(task, (Sorter){item_size, compare, .context = context}, items, count);
 }
 
 static int compare_plainly(const void *a, const void *b, void *compare) {
@@ -63,7 +65,9 @@ static int compare_plainly(const void *a, const void *b, void *compare) {
 
 bool sort_items(Task *task, void *items, size_t count, size_t item_size, Comparer *compare) {
     if (count > LONGEST_RUN)
-        return sort_items_with(task, items, count, item_size, compare_plainly, (void *)&compare);
+        return merge_sort(task,
+                          (Sorter){item_size, compare_plainly, (void *)&compare, .plain = compare},
+                          items, count);
     if (count > 1)
         qsort(items, count, item_size, compare);
     return task_ok(task);

@@ -1,22 +1,23 @@
 #include "base/task.h"
 
-#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 bool task_fail(Task *task, int code, const char *format, ...) {
     if (!task_ok(task))
         return false;
-    task->code = code;
     va_list arguments;
     va_start(arguments, format);
-    if (vasprintf(&task->message, format, arguments) < 0) {
-        task->message = NULL;
-        task->code = SQLITE_NOMEM;
-    }
+    int size = vsnprintf(NULL, 0, format, arguments);
     va_end(arguments);
+    task->message = size < 0 ? NULL : malloc((size_t)size + 1);
+    if (!task->message)
+        return task_out_of_memory(task);
+    va_start(arguments, format);
+    vsnprintf(task->message, (size_t)size + 1, format, arguments);
+    va_end(arguments);
+    task->code = code;
     return false;
 }
 
@@ -33,14 +34,6 @@ bool task_interrupted(Task *task) {
 bool task_corrupt(Task *task, const char *what) {
     return task_fail(task, SQLITE_CORRUPT_VTAB,
                      "the stored index is corrupt (%s); invindex_rebuild builds it afresh", what);
-}
-
-bool task_fail_errno(Task *task, const char *what, const char *name, int error_number) {
-    if (error_number == ENOMEM)
-        return task_out_of_memory(task);
-    char description[128];
-    return task_fail(task, SQLITE_ERROR, "%s '%s': %s", what, name,
-                     strerror_r(error_number, description, sizeof description));
 }
 
 void task_adopt(Task *task, Task *from) {

@@ -23,9 +23,6 @@ bool task_out_of_memory(Task *task);
 bool task_interrupted(Task *task);
 bool task_corrupt(Task *task, const char *what);
 
-// Fails with `what`, `name` and the description of an errno value.
-bool task_fail_errno(Task *task, const char *what, const char *name, int error_number);
-
 // Long loops call this, to learn that the work is no longer wanted.
 static inline bool task_poll(Task *task) {
     if (task_ok(task) && task->poll)

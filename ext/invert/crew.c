@@ -2,8 +2,6 @@
 
 #include "invert/exchange.h"
 
-#include <signal.h>
-
 #ifndef INVINDEX_TINY_BLOCKS
 enum { LEAST_SHARE = 8 << 20, GREATEST_SHARE = 1 << 30, SHARE_DIVISOR = 1 };
 #else
@@ -17,7 +15,7 @@ typedef struct {
     Indexer *indexer;
     Parcel *parcel; // being filled
     uint64_t job_number;
-    pthread_t thread;
+    Thread *thread;
 } Worker;
 
 struct Crew {
@@ -55,7 +53,7 @@ static bool put_in_parcel(Task *task, void *context, ChunkLabel label, Bytes byt
     return task_ok(task);
 }
 
-static void *work(void *context) {
+static void work(void *context) {
     Worker *worker = context;
     Task task = {.poll = poll_in_worker, .poll_context = worker};
     Job *job = NULL;
@@ -71,7 +69,6 @@ static void *work(void *context) {
     // Freeing a large log takes a while, which the other threads need not wait for.
     exchange_leave(worker->exchange, &task, worker->job_number);
     indexer_close(worker->indexer);
-    return NULL;
 }
 
 static void start_worker(Task *task, Crew *crew) {
@@ -84,13 +81,8 @@ static void start_worker(Task *task, Crew *crew) {
         return;
     worker->indexer->progress = crew->output.progress;
     worker->indexer->is_on_worker = true;
-    // The host's signals should go to the host's threads.
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    bool has_started = pthread_create(&worker->thread, NULL, work, worker) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (has_started) {
+    worker->thread = thread_start(work, worker);
+    if (worker->thread) {
         crew->worker_count++;
     } else {
         indexer_close(worker->indexer);
@@ -167,8 +159,11 @@ Crew *crew_open(Task *task, const BuildRules *rules, const Source *source, CrewO
     crew->output = output;
     crew->share = MIN(rules->memory / threads, GREATEST_SHARE) / SHARE_DIVISOR;
     crew->worker_limit = threads > 1 ? threads : 0;
-    exchange_open(&crew->exchange);
-    return crew;
+    if (exchange_open(task, &crew->exchange))
+        return crew;
+    exchange_close(task, &crew->exchange);
+    free(crew);
+    return NULL;
 }
 
 bool crew_add(Task *task, Crew *crew, const Entry *entry, Previous previous) {
@@ -186,7 +181,7 @@ bool crew_close(Task *task, Crew *crew, Task *source_failure) {
     serve_until(task, crew, GOAL_WORKERS_GONE);
     exchange_abandon(&crew->exchange);
     for (size_t i = 0; i < crew->worker_count; i++) {
-        pthread_join(crew->workers[i].thread, NULL);
+        thread_join(crew->workers[i].thread);
         parcel_free(crew->workers[i].parcel);
     }
     exchange_close(task, &crew->exchange);

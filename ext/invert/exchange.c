@@ -1,9 +1,8 @@
 #include "invert/exchange.h"
 
-#include <time.h>
-
-// Deep enough that the workers ride out the caller's wait for a processor.
-enum { MOST_WAITING_JOBS = 32, MOST_PARCELS = 48, POLL_NANOSECONDS = 20 * 1000 * 1000 };
+// The queues are long enough to keep the workers busy while the connection's thread is not running.
+enum { MOST_WAITING_JOBS = 32, MOST_PARCELS = 48 };
+enum { MILLISECONDS_BETWEEN_POLLS = 20 };
 
 #define LIST_PUSH(list, item) ((item)->next = (list), (list) = (item))
 
@@ -33,12 +32,13 @@ void parcel_free(Parcel *parcel) {
     free(parcel);
 }
 
-void exchange_open(Exchange *exchange) {
-    *exchange = (Exchange){.lock = PTHREAD_MUTEX_INITIALIZER,
-                           .large_turn = PTHREAD_MUTEX_INITIALIZER,
-                           .workers_can_go_on = PTHREAD_COND_INITIALIZER,
-                           .caller_has_work = PTHREAD_COND_INITIALIZER,
+bool exchange_open(Task *task, Exchange *exchange) {
+    *exchange = (Exchange){.lock = mutex_open(task),
+                           .large_turn = mutex_open(task),
+                           .workers_can_go_on = condition_open(task),
+                           .caller_has_work = condition_open(task),
                            .first_unwanted_job = UINT64_MAX};
+    return task_ok(task);
 }
 
 void exchange_close(Task *task, Exchange *exchange) {
@@ -51,18 +51,18 @@ void exchange_close(Task *task, Exchange *exchange) {
         parcel_free(take_parcel(&exchange->parcels));
     while (exchange->spare_parcels)
         parcel_free(take_parcel(&exchange->spare_parcels));
-    pthread_mutex_destroy(&exchange->lock);
-    pthread_mutex_destroy(&exchange->large_turn);
-    pthread_cond_destroy(&exchange->workers_can_go_on);
-    pthread_cond_destroy(&exchange->caller_has_work);
+    mutex_close(exchange->lock);
+    mutex_close(exchange->large_turn);
+    condition_close(exchange->workers_can_go_on);
+    condition_close(exchange->caller_has_work);
 }
 
-static void unlock_and_wake(Exchange *exchange, pthread_cond_t *waiters) {
-    pthread_mutex_unlock(&exchange->lock);
-    pthread_cond_broadcast(waiters);
+static void unlock_and_wake(Exchange *exchange, Condition *waiters) {
+    mutex_unlock(exchange->lock);
+    condition_wake_all(waiters);
 }
 
-static void note_failure(Exchange *exchange, Task *failure, uint64_t job_number) {
+static void keep_earliest_failure(Exchange *exchange, Task *failure, uint64_t job_number) {
     if (!task_ok(failure) && !exchange_is_unwanted(exchange, job_number)) {
         task_clear(&exchange->failure);
         task_adopt(&exchange->failure, failure);
@@ -72,26 +72,26 @@ static void note_failure(Exchange *exchange, Task *failure, uint64_t job_number)
 }
 
 Job *exchange_post_job(Exchange *exchange, Job *job) {
-    pthread_mutex_lock(&exchange->lock);
+    mutex_lock(exchange->lock);
     LIST_APPEND(exchange->waiting, job);
     exchange->waiting_count++;
     exchange->unfinished_count++;
     Job *spare = take_job(&exchange->spare_jobs);
-    unlock_and_wake(exchange, &exchange->workers_can_go_on);
+    unlock_and_wake(exchange, exchange->workers_can_go_on);
     return spare;
 }
 
 void exchange_end_jobs(Exchange *exchange, Task *failure, uint64_t job_number) {
-    pthread_mutex_lock(&exchange->lock);
-    note_failure(exchange, failure, job_number);
+    mutex_lock(exchange->lock);
+    keep_earliest_failure(exchange, failure, job_number);
     exchange->has_all_jobs = true;
-    unlock_and_wake(exchange, &exchange->workers_can_go_on);
+    unlock_and_wake(exchange, exchange->workers_can_go_on);
 }
 
 void exchange_abandon(Exchange *exchange) {
-    pthread_mutex_lock(&exchange->lock);
+    mutex_lock(exchange->lock);
     exchange->first_unwanted_job = 0;
-    unlock_and_wake(exchange, &exchange->workers_can_go_on);
+    unlock_and_wake(exchange, exchange->workers_can_go_on);
 }
 
 static bool is_met(const Exchange *exchange, ExchangeGoal goal, size_t workers) {
@@ -107,7 +107,7 @@ static bool is_met(const Exchange *exchange, ExchangeGoal goal, size_t workers) 
 }
 
 void exchange_recycle(Exchange *exchange, Delivery *delivery) {
-    pthread_mutex_lock(&exchange->lock);
+    mutex_lock(exchange->lock);
     if (delivery->parcel) {
         delivery->parcel->bytes.size = 0;
         LIST_PUSH(exchange->spare_parcels, delivery->parcel);
@@ -116,80 +116,72 @@ void exchange_recycle(Exchange *exchange, Delivery *delivery) {
         job_empty(delivery->job);
         LIST_PUSH(exchange->spare_jobs, delivery->job);
     }
-    pthread_mutex_unlock(&exchange->lock);
+    mutex_unlock(exchange->lock);
     *delivery = (Delivery){0};
-}
-
-static void wait_a_moment(Exchange *exchange) {
-    struct timespec deadline;
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_nsec += POLL_NANOSECONDS;
-    deadline.tv_sec += deadline.tv_nsec / 1000000000;
-    deadline.tv_nsec %= 1000000000;
-    pthread_cond_timedwait(&exchange->caller_has_work, &exchange->lock, &deadline);
 }
 
 bool exchange_collect(Exchange *exchange, ExchangeGoal goal, size_t workers, Delivery *delivery) {
     exchange_recycle(exchange, delivery);
-    pthread_mutex_lock(&exchange->lock);
+    mutex_lock(exchange->lock);
     bool goes_on = !is_met(exchange, goal, workers), was_full = false;
     if (goes_on && !exchange->parcels && !exchange->finished)
-        wait_a_moment(exchange);
+        condition_wait_at_most(exchange->caller_has_work, exchange->lock,
+                               MILLISECONDS_BETWEEN_POLLS);
     if (goes_on) {
         was_full = exchange->parcel_count >= MOST_PARCELS;
         *delivery = (Delivery){take_parcel(&exchange->parcels), take_job(&exchange->finished)};
         exchange->parcel_count -= delivery->parcel != NULL;
     }
-    pthread_mutex_unlock(&exchange->lock);
+    mutex_unlock(exchange->lock);
     if (was_full)
-        pthread_cond_broadcast(&exchange->workers_can_go_on);
+        condition_wake_all(exchange->workers_can_go_on);
     return goes_on;
 }
 
 Job *exchange_next_job(Exchange *exchange, Job *finished) {
-    pthread_mutex_lock(&exchange->lock);
+    mutex_lock(exchange->lock);
     if (finished) {
         LIST_PUSH(exchange->finished, finished);
         exchange->unfinished_count--;
         // Waking the caller for every job would cost a switch of threads each time.
         if (exchange->waiting_count <= MOST_WAITING_JOBS / 2)
-            pthread_cond_signal(&exchange->caller_has_work);
+            condition_wake_all(exchange->caller_has_work);
     }
     while (!exchange->waiting && !exchange->has_all_jobs)
-        pthread_cond_wait(&exchange->workers_can_go_on, &exchange->lock);
+        condition_wait(exchange->workers_can_go_on, exchange->lock);
     Job *job = take_job(&exchange->waiting);
     exchange->waiting_count -= job != NULL;
-    pthread_mutex_unlock(&exchange->lock);
+    mutex_unlock(exchange->lock);
     return job;
 }
 
 Parcel *exchange_new_parcel(Task *task, Exchange *exchange) {
-    pthread_mutex_lock(&exchange->lock);
+    mutex_lock(exchange->lock);
     Parcel *parcel = take_parcel(&exchange->spare_parcels);
-    pthread_mutex_unlock(&exchange->lock);
+    mutex_unlock(exchange->lock);
     return parcel ? parcel : allocate(task, 1, sizeof *parcel);
 }
 
 void exchange_send_parcel(Exchange *exchange, Parcel *parcel) {
-    pthread_mutex_lock(&exchange->lock);
+    mutex_lock(exchange->lock);
     while (exchange->parcel_count >= MOST_PARCELS && !exchange_is_unwanted(exchange, 0))
-        pthread_cond_wait(&exchange->workers_can_go_on, &exchange->lock);
+        condition_wait(exchange->workers_can_go_on, exchange->lock);
     LIST_APPEND(exchange->parcels, parcel);
     exchange->parcel_count++;
-    unlock_and_wake(exchange, &exchange->caller_has_work);
+    unlock_and_wake(exchange, exchange->caller_has_work);
 }
 
 void exchange_take_turn(void *exchange) {
-    pthread_mutex_lock(&((Exchange *)exchange)->large_turn);
+    mutex_lock(((Exchange *)exchange)->large_turn);
 }
 
 void exchange_give_back_turn(void *exchange) {
-    pthread_mutex_unlock(&((Exchange *)exchange)->large_turn);
+    mutex_unlock(((Exchange *)exchange)->large_turn);
 }
 
 void exchange_leave(Exchange *exchange, Task *failure, uint64_t job_number) {
-    pthread_mutex_lock(&exchange->lock);
-    note_failure(exchange, failure, job_number);
+    mutex_lock(exchange->lock);
+    keep_earliest_failure(exchange, failure, job_number);
     exchange->workers_gone++;
-    unlock_and_wake(exchange, &exchange->caller_has_work);
+    unlock_and_wake(exchange, exchange->caller_has_work);
 }

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "invert/job.h"
+#include "os/threads.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 #define AFTER_ALL_JOBS (UINT64_MAX - 1)
@@ -15,8 +15,8 @@ typedef struct Parcel {
 } Parcel;
 
 typedef struct {
-    pthread_mutex_t lock, large_turn;
-    pthread_cond_t workers_can_go_on, caller_has_work;
+    Mutex *lock, *large_turn;
+    Condition *workers_can_go_on, *caller_has_work;
     Job *waiting, *finished, *spare_jobs;
     size_t waiting_count, unfinished_count;
     Parcel *parcels, *spare_parcels;
@@ -27,7 +27,8 @@ typedef struct {
     _Atomic uint64_t first_unwanted_job;
 } Exchange;
 
-void exchange_open(Exchange *exchange);
+// It must be closed even if this fails.
+bool exchange_open(Task *task, Exchange *exchange);
 // After the threads are joined. The earliest failure goes to the task.
 void exchange_close(Task *task, Exchange *exchange);
 void parcel_free(Parcel *parcel);

@@ -114,7 +114,7 @@ static void index_item(Task *task, Indexer *indexer, JobItem *item) {
     Content content;
     if (!loader_fetch(task, &indexer->loader, &item->entry, &content)) {
         item->outcome = OUTCOME_GONE;
-    } else if (item->previous.exists && item->previous.hash == content.hash) {
+    } else if (item->previous.may_be_kept && item->previous.hash == content.hash) {
         item->outcome = OUTCOME_SAME;
     } else if (loader_decode(task, &indexer->loader, &item->entry, &content)) {
         item->outcome = OUTCOME_NEW;

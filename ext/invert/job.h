@@ -7,6 +7,7 @@
 // What the index already holds under an entry's key.
 typedef struct {
     bool exists;
+    bool may_be_kept; // if the content has the same hash
     Address address;
     uint64_t hash, stamp;
     Totals totals;

@@ -71,14 +71,18 @@ static bool consider(Task *task, void *context, const Entry *entry, FileLane *in
     Previous previous = {0};
     if (indexed) {
         uint64_t stamp = document_stamp(task, &indexed->reader, indexed->address.document);
-        bool is_trusted = !run->update->reindexes_all;
-        if (is_trusted && entry && entry->stamp > STAMP_UNSETTLED && entry->stamp == stamp) {
+        bool may_be_kept = !run->update->reindexes_all;
+        if (may_be_kept && entry && entry->stamp > STAMP_UNSETTLED && entry->stamp == stamp) {
             progress_read(run->update->progress, (Amount){1, entry->size});
             return true;
         }
         Document document = file_lane_read(task, indexed);
-        previous = (Previous){true, indexed->address, is_trusted ? document.hash : ~document.hash,
-                              stamp, document_totals(&document)};
+        previous = (Previous){.exists = true,
+                              .may_be_kept = may_be_kept,
+                              .address = indexed->address,
+                              .hash = document.hash,
+                              .stamp = stamp,
+                              .totals = document_totals(&document)};
     }
     if (entry)
         return crew_add(task, run->crew, entry, previous);

@@ -1,10 +1,14 @@
-// Elapsed time, for progress lines and for waits that must not last.
+// Time.
 #pragma once
 
-#include <time.h>
+#include <stdint.h>
 
-static inline double monotonic_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
+// A time of day, as files have it: since 1970.
+typedef struct {
+    int64_t seconds, nanoseconds;
+} Moment;
+
+Moment moment_now(void);
+
+// Elapsed time, for progress lines and for waits that must not last.
+double monotonic_seconds(void);

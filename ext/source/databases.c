@@ -1,17 +1,15 @@
 #include "source/databases.h"
 
-#include <errno.h>
-
 enum { SMALLEST_PAGE = 512 };
 
 static const char *const JOURNAL_SUFFIXES[] = {"-journal", "-wal", "-shm"};
 
 static void add_own_file(Task *task, OwnFiles *own, const char *path, const char *suffix) {
     Buffer name = {0};
-    struct stat status;
+    FileFacts facts;
     if (buffer_append_text(task, &name, path) && buffer_append_text(task, &name, suffix) &&
-        stat(buffer_string(&name), &status) == 0)
-        ARRAY_PUSH(task, own, file_id_of(&status));
+        os_ok(facts_of_path(buffer_string(&name), FOLLOW_LINK, &facts)))
+        ARRAY_PUSH(task, own, facts.id);
     buffer_free(&name);
 }
 
@@ -30,7 +28,7 @@ bool own_files_list(Task *task, sqlite3 *db, OwnFiles *own) {
 // SQLite's VFS holds a descriptor back from closing for as long as the process has locks on it.
 static bool has_database_header(Task *task, const char *path) {
     static const char magic[] = "SQLite format 3", unwritten[sizeof magic];
-    sqlite3_vfs *vfs = sqlite3_vfs_find("unix");
+    sqlite3_vfs *vfs = native_vfs();
     sqlite3_file *file = vfs ? allocate(task, 1, (size_t)vfs->szOsFile) : NULL;
     sqlite3_filename name = file ? sqlite3_create_filename(path, "", "", 0, NULL) : NULL;
     char header[sizeof magic];
@@ -50,18 +48,18 @@ static bool has_database_header(Task *task, const char *path) {
 }
 
 static char *resolve(Task *task, const char *path) {
-    char *resolved = realpath(path, NULL);
-    if (!resolved && errno == ENOMEM)
+    char *resolved;
+    if (path_resolve(path, &resolved).kind == OS_NO_MEMORY)
         task_out_of_memory(task);
     return resolved;
 }
 
 static DatabaseKind kind_by_content(Task *task, const OwnFiles *own, const char *path,
-                                    const struct stat *status) {
+                                    const FileFacts *facts) {
     for (size_t i = 0; i < own->count; i++)
-        if (is_same_file(own->items[i], status))
+        if (file_ids_equal(own->items[i], facts->id))
             return OWN_DATABASE;
-    bool has_whole_pages = status->st_size > 0 && status->st_size % SMALLEST_PAGE == 0;
+    bool has_whole_pages = facts->size > 0 && facts->size % SMALLEST_PAGE == 0;
     return has_whole_pages && has_database_header(task, path) ? OTHER_DATABASE : NOT_A_DATABASE;
 }
 
@@ -71,20 +69,20 @@ static DatabaseKind kind_as_journal(Task *task, const OwnFiles *own, const char 
         if (!bytes_end_with(bytes_of(path), bytes_of(JOURNAL_SUFFIXES[i])))
             continue;
         char *beside = copy_string(task, path, strlen(path) - strlen(JOURNAL_SUFFIXES[i]));
-        struct stat status;
-        if (beside && lstat(beside, &status) == 0 && S_ISREG(status.st_mode))
-            kind = kind_by_content(task, own, beside, &status);
+        FileFacts facts;
+        if (beside && os_ok(facts_of_path(beside, STOP_AT_LINK, &facts)) && facts.kind == KIND_FILE)
+            kind = kind_by_content(task, own, beside, &facts);
         free(beside);
     }
     return kind;
 }
 
 DatabaseKind database_kind(Task *task, const OwnFiles *own, const char *path, bool may_be_link,
-                           const struct stat *status) {
+                           const FileFacts *facts) {
     char *resolved = may_be_link ? resolve(task, path) : NULL;
     DatabaseKind kind = kind_as_journal(task, own, resolved ? resolved : path);
     if (kind == NOT_A_DATABASE)
-        kind = kind_by_content(task, own, resolved ? resolved : path, status);
+        kind = kind_by_content(task, own, resolved ? resolved : path, facts);
     free(resolved);
     return kind;
 }

@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/sqlite.h"
-#include "os/file_id.h"
+#include "os/files.h"
 
 // The connection's databases and journals.
 typedef ARRAY(FileId) OwnFiles;
@@ -15,4 +15,4 @@ typedef enum { NOT_A_DATABASE, OWN_DATABASE, OTHER_DATABASE } DatabaseKind;
 
 // What a regular file is, or is the journal of. The path is absolute.
 DatabaseKind database_kind(Task *task, const OwnFiles *own, const char *path, bool may_be_link,
-                           const struct stat *status);
+                           const FileFacts *facts);

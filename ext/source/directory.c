@@ -9,13 +9,6 @@
 #include "source/listing.h"
 #include "source/path.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
-#include <time.h>
-#include <unistd.h>
-
 typedef struct {
     StringList names;
     size_t next, path_size;
@@ -27,137 +20,131 @@ typedef struct {
     const DirectoryRules *rules;
     Root root;
     OwnFiles own_files;
-    struct timespec opened_at;
+    Moment opened_at;
     Bytes only_file; // if the rules name a file
     Buffer path;     // absolute, of the entry in hand
     size_t root_size;
     bool has_started;
     ARRAY(Level) levels;
-    int directory; // the deepest level's, or -1 if that has to be opened again
-    Buffer key;
+    Handle directory; // the deepest level's, unless that has to be opened again
+    Buffer key, short_path;
 } Walk;
 
 static Bytes relative_path(const Walk *walk) {
     return bytes_from(buffer_bytes(&walk->path), walk->root_size);
 }
 
-static bool fail_to_read(Task *task, Walk *walk, int error_number) {
-    return task_fail_errno(task, "cannot read", buffer_string(&walk->path), error_number);
+// These two say whether a call on the entry in hand went well.
+static bool check(Task *task, const Walk *walk, OsError error) {
+    return os_ok(error) || task_fail_os(task, "cannot read", buffer_bytes(&walk->path), error);
 }
 
 // An entry may vanish between being listed and being looked at; then it simply is not there.
-static bool has_vanished(int error_number) {
-    return error_number == ENOENT || error_number == ENOTDIR;
+static bool is_there(Task *task, const Walk *walk, OsError error) {
+    return error.kind != OS_MISSING && check(task, walk, error);
 }
 
 static bool matches_any(const Patterns *patterns, Walk *walk) {
     return patterns_match(patterns, buffer_string(&walk->path) + walk->root_size);
 }
 
-static uint64_t stamp_of(const Walk *walk, const struct stat *status, DocumentStatus kind) {
+static uint64_t stamp_of(const Walk *walk, const FileFacts *facts, DocumentStatus status) {
     // File times advance in ticks: of milliseconds if they have a fraction, else of up to 2 s.
-    double tick = status->st_ctim.tv_nsec ? 0.02 : 2;
-    double age = difftime(walk->opened_at.tv_sec, status->st_ctim.tv_sec) +
-                 (double)(walk->opened_at.tv_nsec - status->st_ctim.tv_nsec) / 1e9;
+    double tick = facts->changed.nanoseconds ? 0.02 : 2;
+    double age = (double)walk->opened_at.seconds - (double)facts->changed.seconds +
+                 (double)(walk->opened_at.nanoseconds - facts->changed.nanoseconds) / 1e9;
     if (age < tick)
         return STAMP_UNSETTLED;
-    int64_t facts[] = {status->st_size,         (int64_t)status->st_ino, status->st_mtim.tv_sec,
-                       status->st_mtim.tv_nsec, status->st_ctim.tv_sec,  status->st_ctim.tv_nsec};
-    return hash_bytes((Bytes){(const uint8_t *)facts, sizeof facts}, kind) | 2;
+    int64_t numbers[] = {(int64_t)facts->size,    (int64_t)facts->id.inode,
+                         facts->modified.seconds, facts->modified.nanoseconds,
+                         facts->changed.seconds,  facts->changed.nanoseconds};
+    // With this bit set, no hash can be taken for STAMP_UNSETTLED or for 0.
+    return hash_bytes((Bytes){(const uint8_t *)numbers, sizeof numbers}, status) | STAMP_UNSETTLED
+                                                                                       << 1;
 }
 
-static bool is_entered(const Walk *walk, const struct stat *directory) {
+static bool is_entered(const Walk *walk, const FileFacts *directory) {
     for (size_t i = 0; i < walk->levels.count; i++)
-        if (is_same_file(walk->levels.items[i].id, directory))
+        if (file_ids_equal(walk->levels.items[i].id, directory->id))
             return true;
     return false;
 }
 
+// Replaces the facts of the link in hand with its target's, unless it leads nowhere or in a circle.
+static void follow_link(Task *task, Walk *walk, const char *name, FileFacts *facts) {
+    FileFacts target;
+    OsError error = facts_of_name(walk->directory, name, FOLLOW_LINK, &target);
+    if (error.kind != OS_LINK && is_there(task, walk, error) && !is_entered(walk, &target))
+        *facts = target;
+}
+
 // Makes an entry of the non-directory in hand. False if it is not to be listed.
-static bool describe(Task *task, Walk *walk, int directory, Entry *entry) {
+static bool describe(Task *task, Walk *walk, Entry *entry) {
     const char *path = buffer_string(&walk->path);
-    const char *name = (const char *)path_base_name(bytes_of(path)).data;
-    struct stat status, target;
-    if (fstatat(directory, name, &status, AT_SYMLINK_NOFOLLOW) != 0)
-        return !has_vanished(errno) && fail_to_read(task, walk, errno);
-    if (S_ISLNK(status.st_mode) && walk->rules->follows_links) {
-        if (fstatat(directory, name, &target, 0) != 0) {
-            if (!has_vanished(errno) && errno != ELOOP)
-                return fail_to_read(task, walk, errno);
-        } else if (!is_entered(walk, &target)) {
-            status = target;
-        }
-    }
-    *entry = (Entry){.status = S_ISLNK(status.st_mode) ? STATUS_LINK : STATUS_SPECIAL};
-    if (S_ISREG(status.st_mode)) {
-        char shortcut[NAME_MAX + 32]; // SQLite's VFS takes only whole paths
-        if (walk->path.size >= PATH_MAX) {
-            snprintf(shortcut, sizeof shortcut, "/proc/self/fd/%d/%s", directory, name);
-            path = shortcut;
-        }
+    const char *name = (const char *)path_base_name(buffer_bytes(&walk->path)).data;
+    FileFacts facts;
+    if (!is_there(task, walk, facts_of_name(walk->directory, name, STOP_AT_LINK, &facts)))
+        return false;
+    if (facts.kind == KIND_LINK && walk->rules->follows_links)
+        follow_link(task, walk, name, &facts);
+    *entry = (Entry){.status = facts.kind == KIND_LINK ? STATUS_LINK : STATUS_SPECIAL};
+    if (facts.kind == KIND_FILE) {
+        path = path_within_limit(task, path, walk->directory, name, &walk->short_path);
         DatabaseKind kind =
-            database_kind(task, &walk->own_files, path, walk->rules->follows_links, &status);
+            database_kind(task, &walk->own_files, path, walk->rules->follows_links, &facts);
         if (kind == OWN_DATABASE)
             return false;
         entry->status = kind == OTHER_DATABASE ? STATUS_BINARY : STATUS_INDEXED;
-        entry->size = (uint64_t)status.st_size;
+        entry->size = facts.size;
     }
-    entry->stamp = stamp_of(walk, &status, entry->status);
+    entry->stamp = stamp_of(walk, &facts, entry->status);
     key_from_text(task, &walk->key, relative_path(walk));
     entry->key = buffer_bytes(&walk->key);
-    return task_ok(task) && !S_ISDIR(status.st_mode);
-}
-
-static void set_directory(Walk *walk, int directory) {
-    if (walk->directory >= 0)
-        close(walk->directory);
-    walk->directory = directory;
+    return task_ok(task) && facts.kind != KIND_DIRECTORY;
 }
 
 // Opens the directory whose path, with its final slash, is the first `path_size` bytes in hand.
-static int open_directory(const Walk *walk, size_t path_size, bool refuses_links) {
+static OsError open_from_root(const Walk *walk, size_t path_size, LinkRule links,
+                              Handle *directory) {
     Bytes path = path_size > walk->root_size
                      ? bytes_slice(buffer_bytes(&walk->path), walk->root_size, path_size - 1)
                      : bytes_of(".");
-    return path_open(walk->root.descriptor, path, O_RDONLY | O_DIRECTORY, refuses_links);
+    return open_directory(walk->root.directory, path, links, directory);
 }
 
 // Starts from the parent if that is open, or going down a chain would take quadratic time.
-static int open_directory_in_hand(const Walk *walk) {
-    if (walk->directory < 0)
-        return open_directory(walk, walk->path.size, false);
+static OsError open_directory_in_hand(const Walk *walk, Handle *directory) {
+    if (!handle_is_open(walk->directory))
+        return open_from_root(walk, walk->path.size, FOLLOW_LINK, directory);
     size_t parent_size = walk->levels.items[walk->levels.count - 1].path_size;
     Bytes name = bytes_slice(buffer_bytes(&walk->path), parent_size, walk->path.size - 1);
-    return path_open(walk->directory, name, O_RDONLY | O_DIRECTORY, false);
+    return open_directory(walk->directory, name, FOLLOW_LINK, directory);
 }
 
 // Goes down into the directory in hand, unless we are inside it already.
 static void enter(Task *task, Walk *walk) {
-    int directory = open_directory_in_hand(walk);
-    struct stat status;
-    if (directory < 0 || fstat(directory, &status) != 0) {
-        if (!has_vanished(errno) || walk->levels.count == 0)
-            fail_to_read(task, walk, errno);
-        if (directory >= 0)
-            close(directory);
+    Handle directory;
+    FileFacts facts = {0};
+    OsError error = open_directory_in_hand(walk, &directory);
+    if (os_ok(error))
+        error = facts_of_handle(directory, &facts);
+    bool is_root = walk->levels.count == 0;
+    if (!(is_root ? check(task, walk, error) : is_there(task, walk, error)) ||
+        is_entered(walk, &facts)) {
+        handle_close(&directory);
         return;
     }
-    if (is_entered(walk, &status)) {
-        close(directory);
-        return;
-    }
-    set_directory(walk, directory);
-    Level level = {.path_size = walk->path.size, .id = file_id_of(&status)};
-    int error_number = listing_read(task, directory, walk->rules->follows_links, &level.names);
-    if (error_number)
-        fail_to_read(task, walk, error_number);
+    handle_close(&walk->directory);
+    walk->directory = directory;
+    Level level = {.path_size = walk->path.size, .id = facts.id};
+    check(task, walk, listing_read(task, directory, walk->root.links, &level.names));
     if (!task_ok(task) || !ARRAY_PUSH(task, &walk->levels, level))
         string_list_free(&level.names);
 }
 
 static void leave(Walk *walk) {
     string_list_free(&walk->levels.items[--walk->levels.count].names);
-    set_directory(walk, -1);
+    handle_close(&walk->directory);
 }
 
 static bool describe_if_matched(Task *task, Walk *walk, size_t directory_size, Entry *entry) {
@@ -165,11 +152,10 @@ static bool describe_if_matched(Task *task, Walk *walk, size_t directory_size, E
         walk->source.unmatched_files++;
         return false;
     }
-    if (walk->directory < 0)
-        walk->directory = open_directory(walk, directory_size, false);
-    if (walk->directory < 0)
-        return !has_vanished(errno) && fail_to_read(task, walk, errno);
-    return describe(task, walk, walk->directory, entry);
+    return (handle_is_open(walk->directory) ||
+            is_there(task, walk,
+                     open_from_root(walk, directory_size, FOLLOW_LINK, &walk->directory))) &&
+           describe(task, walk, entry);
 }
 
 // Takes the next name of the deepest level. True if that makes an entry.
@@ -220,10 +206,9 @@ static bool walk_find(Task *task, Source *source, Bytes key, Entry *entry) {
     if (!buffer_append(task, &walk->path, file))
         return false;
     size_t directory_size = walk->path.size - path_base_name(file).size;
-    set_directory(walk, open_directory(walk, directory_size, !walk->rules->follows_links));
-    if (walk->directory < 0)
-        return !has_vanished(errno) && errno != ELOOP && fail_to_read(task, walk, errno);
-    return describe(task, walk, walk->directory, entry);
+    handle_close(&walk->directory);
+    OsError error = open_from_root(walk, directory_size, walk->root.links, &walk->directory);
+    return error.kind != OS_LINK && is_there(task, walk, error) && describe(task, walk, entry);
 }
 
 // Walks to the end, and goes back to the start.
@@ -234,7 +219,7 @@ static Amount walk_measure(Task *task, Source *source) {
         amount.files++;
         amount.bytes += entry.size;
     }
-    set_directory(walk, -1);
+    handle_close(&walk->directory);
     walk->has_started = false;
     walk->path.size = walk->root_size;
     source->unmatched_files = 0;
@@ -255,35 +240,33 @@ static void walk_close(Source *source) {
     Walk *walk = (Walk *)source;
     while (walk->levels.count > 0)
         leave(walk);
-    set_directory(walk, -1);
-    if (walk->root.descriptor >= 0)
-        close(walk->root.descriptor);
+    handle_close(&walk->directory);
+    handle_close(&walk->root.directory);
     ARRAY_FREE(&walk->levels);
     ARRAY_FREE(&walk->own_files);
     buffer_free(&walk->path);
     buffer_free(&walk->key);
+    buffer_free(&walk->short_path);
     free(walk);
 }
 
-static void open_root(Task *task, Walk *walk) {
+static void find_root(Task *task, Walk *walk) {
     Bytes root = bytes_of(walk->rules->path);
-    struct stat status;
-    if (stat(walk->rules->path, &status) != 0) {
-        task_fail_errno(task, "cannot read the directory", walk->rules->path, errno);
+    FileFacts facts;
+    OsError error = facts_of_path(walk->rules->path, FOLLOW_LINK, &facts);
+    if (!os_ok(error)) {
+        task_fail_os(task, "cannot read the directory", root, error);
         return;
     }
-    if (!S_ISDIR(status.st_mode))
+    if (facts.kind != KIND_DIRECTORY)
         walk->only_file = path_base_name(root);
     root.size -= walk->only_file.size;
     buffer_append(task, &walk->path, root);
     if (!bytes_end_with(root, bytes_of("/")))
         buffer_append_byte(task, &walk->path, '/');
     walk->root_size = walk->path.size;
-    if (!task_ok(task))
-        return;
-    walk->root.descriptor = open(buffer_string(&walk->path), O_PATH | O_DIRECTORY | O_CLOEXEC);
-    if (walk->root.descriptor < 0)
-        fail_to_read(task, walk, errno);
+    if (task_ok(task))
+        check(task, walk, open_root(buffer_string(&walk->path), &walk->root.directory));
 }
 
 Source *directory_open(Task *task, sqlite3 *db, const DirectoryRules *rules) {
@@ -296,11 +279,11 @@ Source *directory_open(Task *task, sqlite3 *db, const DirectoryRules *rules) {
                             .close = walk_close,
                             .fetch = walk_fetch,
                             .name = walk_name};
-    walk->root = (Root){-1, rules->follows_links};
+    walk->root = (Root){NO_HANDLE, rules->follows_links ? FOLLOW_LINK : STOP_AT_LINK};
     walk->rules = rules;
-    walk->directory = -1;
-    clock_gettime(CLOCK_REALTIME, &walk->opened_at);
-    open_root(task, walk);
+    walk->directory = NO_HANDLE;
+    walk->opened_at = moment_now();
+    find_root(task, walk);
     if (own_files_list(task, db, &walk->own_files))
         return &walk->source;
     walk_close(&walk->source);
@@ -308,12 +291,15 @@ Source *directory_open(Task *task, sqlite3 *db, const DirectoryRules *rules) {
 }
 
 char *absolute_directory(Task *task, const char *path) {
-    char *absolute = task_ok(task) ? realpath(path, NULL) : NULL;
-    if (!absolute && errno == ENOENT && strpbrk(path, "*?"))
+    if (!task_ok(task))
+        return NULL;
+    char *absolute;
+    OsError error = path_resolve(path, &absolute);
+    if (error.kind == OS_MISSING && strpbrk(path, "*?"))
         task_fail(task, SQLITE_ERROR,
                   "there is no directory '%s'; patterns go in the option glob, as in glob='*.txt'",
                   path);
     if (!absolute)
-        task_fail_errno(task, "cannot read the directory", path, errno);
+        task_fail_os(task, "cannot read the directory", bytes_of(path), error);
     return absolute;
 }

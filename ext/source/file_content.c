@@ -75,7 +75,7 @@ static bool read_file(Task *task, Root root, const TextRules *rules, const Entry
     FileStream file;
     if (!file_stream_open(task, &file, root, name, entry->size))
         return false;
-    Stream *unpacked = bytes_end_with(name, bytes_of(".gz")) ? gzip_open(task, &file) : NULL;
+    Stream *unpacked = bytes_end_with(name, bytes_of(".gz")) ? gzip_open(task, &file.stream) : NULL;
     if (task_ok(task))
         *status = read_whole(task, unpacked ? unpacked : &file.stream, entry->size,
                              &rules->encoding, intake);

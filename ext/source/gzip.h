@@ -1,7 +1,7 @@
-// Unpacks a gzip file.
+// Unpacks gzip. A stream that does not begin as gzip does is passed on as it is.
 #pragma once
 
-#include "source/file.h"
+#include "source/stream.h"
 
-// The file must outlive the new stream. NULL on failure.
-Stream *gzip_open(Task *task, FileStream *file);
+// `packed` must outlive the new stream. NULL on failure.
+Stream *gzip_open(Task *task, Stream *packed);

@@ -1,48 +1,39 @@
 #include "source/listing.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
+typedef struct {
+    Task *task;
+    Handle directory;
+    LinkRule links;
+    StringList *names;
+    Buffer name;
+    size_t turn;
+} Listing;
 
-static bool is_directory(int directory, const struct dirent *entry, bool follows_links) {
-    if (entry->d_type != DT_UNKNOWN && !(entry->d_type == DT_LNK && follows_links))
-        return entry->d_type == DT_DIR;
-    struct stat status;
-    return fstatat(directory, entry->d_name, &status, follows_links ? 0 : AT_SYMLINK_NOFOLLOW) ==
-               0 &&
-           S_ISDIR(status.st_mode);
+// If that cannot be told, the name is listed as a file, and whoever looks at it meets the error.
+static bool is_directory(const Listing *listing, const char *name, FileKind kind, LinkRule rule) {
+    if (kind != KIND_UNKNOWN && !(kind == KIND_LINK && rule == FOLLOW_LINK))
+        return kind == KIND_DIRECTORY;
+    FileFacts facts;
+    return os_ok(facts_of_name(listing->directory, name, rule, &facts)) &&
+           facts.kind == KIND_DIRECTORY;
 }
 
-int listing_read(Task *task, int directory, bool follows_links, StringList *names) {
-    int copy = fcntl(directory, F_DUPFD_CLOEXEC, 0); // closedir closes it
-    DIR *stream = copy < 0 ? NULL : fdopendir(copy);
-    int error_number = errno;
-    if (!stream) {
-        if (copy >= 0)
-            close(copy);
-        return error_number;
-    }
-    Buffer name = {0};
-    error_number = 0;
-    for (size_t turn = 0; task_tick(task, turn); turn++) {
-        errno = 0;
-        const struct dirent *entry = readdir(stream);
-        if (!entry) {
-            error_number = errno;
-            break;
-        }
-        if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0)
-            continue;
-        buffer_set(task, &name, bytes_of(entry->d_name));
-        if (!is_directory(directory, entry, false))
-            string_list_add(task, names, buffer_bytes(&name));
-        if (is_directory(directory, entry, follows_links) && buffer_append_byte(task, &name, '/'))
-            string_list_add(task, names, buffer_bytes(&name));
-    }
-    buffer_free(&name);
-    closedir(stream);
+static bool add_name(void *context, const char *name, FileKind kind) {
+    Listing *listing = context;
+    Task *task = listing->task;
+    if (!is_directory(listing, name, kind, STOP_AT_LINK))
+        string_list_add(task, listing->names, bytes_of(name));
+    if (is_directory(listing, name, kind, listing->links) &&
+        buffer_set(task, &listing->name, bytes_of(name)) &&
+        buffer_append_byte(task, &listing->name, '/'))
+        string_list_add(task, listing->names, buffer_bytes(&listing->name));
+    return task_tick(task, listing->turn++);
+}
+
+OsError listing_read(Task *task, Handle directory, LinkRule links, StringList *names) {
+    Listing listing = {task, directory, links, .names = names};
+    OsError error = directory_visit(directory, add_name, &listing);
+    buffer_free(&listing.name);
     string_list_sort_distinct(task, names, compare_strings);
-    return error_number;
+    return error;
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/strings.h"
+#include "os/files.h"
 
 // A directory's name gets a final slash, so that "a.txt" comes before "a/b" as it does among keys.
 // A followed link to a directory is listed both ways, since it may turn out to close a loop.
-// Returns 0 or an errno value.
-int listing_read(Task *task, int directory, bool follows_links, StringList *names);
+OsError listing_read(Task *task, Handle directory, LinkRule links, StringList *names);

@@ -3,9 +3,6 @@
 
 #include "base/buffer.h"
 
-// Like openat, for a path of any length. With `refuses_links`, no component may be a link.
-int path_open(int root, Bytes path, int flags, bool refuses_links);
-
 // Whether the path is relative, and has no empty, "." or ".." component and no NUL.
 bool path_stays_below(Bytes path);
 

@@ -22,6 +22,7 @@ typedef struct {
 } Value;
 
 // The stamp of a file that changed so lately that it could change again within the same tick.
+// A table's stamps are 0, and every other stamp is greater than this one.
 enum { STAMP_UNSETTLED = 1 };
 
 typedef struct {

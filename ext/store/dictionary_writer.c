@@ -19,7 +19,8 @@ static void add_entry(Task *task, DictionaryWriter *writer, Bytes word, const ui
     if (!out)
         return;
     out = varint_put(varint_put(out, shared), rest.size);
-    out = mempcpy(out, rest.data, rest.size);
+    memcpy(out, rest.data, rest.size);
+    out += rest.size;
     for (size_t i = 0; i < count; i++)
         out = varint_put(out, numbers[i]);
     buffer_end_at(&writer->node, out);

@@ -1,6 +1,7 @@
 #include "text/encoding.h"
 
 #include "base/document.h"
+#include "os/error.h"
 #include "text/utf8.h"
 
 #include <errno.h>
@@ -15,7 +16,7 @@ static bool open_converter(Task *task, const char *name, iconv_t *converter) {
     if ((intptr_t)*converter != -1)
         return true;
     if (errno != EINVAL)
-        return task_fail_errno(task, "cannot convert from", name, errno);
+        return task_fail_os(task, "cannot convert from", bytes_of(name), c_library_error());
     return task_fail(task, SQLITE_ERROR,
                      "unknown encoding '%s'; the choices are those of `iconv -l`, such as utf-8, "
                      "latin1, windows-1252, utf-16, gbk and shift_jis",

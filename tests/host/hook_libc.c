@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <iconv.h>
 #include <pthread.h>
-#include <stdarg.h>
 #include <sys/stat.h>
 #include <sys/types.h>
 
@@ -26,10 +25,6 @@ static int error_number_of(Event event) {
 WRAP(malloc, void *, (size_t size), (size), EVENT_MALLOC, NULL)
 WRAP(calloc, void *, (size_t count, size_t size), (count, size), EVENT_MALLOC, NULL)
 WRAP(realloc, void *, (void *old, size_t size), (old, size), EVENT_MALLOC, NULL)
-WRAP(reallocarray, void *, (void *old, size_t count, size_t size), (old, count, size), EVENT_MALLOC,
-     NULL)
-WRAP(vasprintf, int, (char **out, const char *form, va_list list), (out, form, list), EVENT_MALLOC,
-     -1)
 // NOLINTNEXTLINE(performance-no-int-to-ptr): this is how iconv_open fails
 WRAP(iconv_open, iconv_t, (const char *to, const char *from), (to, from), EVENT_MALLOC, (iconv_t)-1)
 WRAP(realpath, char *, (const char *path, char *out), (path, out), EVENT_MALLOC, NULL)

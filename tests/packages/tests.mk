@@ -44,7 +44,7 @@ $(ARM64_ROOT):
 		sqlite3 libsqlite3-0 libreadline8 libtinfo6 zlib1g
 
 build/arm64-static/kernel-test: tests/kernel.c \
-		$(filter build/arm64-static/base/% build/arm64-static/text/%,$(arm64-static_OBJECTS))
+		$(filter $(addprefix build/arm64-static/,base/% os/% text/%),$(arm64-static_OBJECTS))
 	@$(ARM64_CC) $(BASE_FLAGS) $(WARNINGS) $(ARM64_FLAGS) $^ $(LIBRARIES) -lsqlite3 -o $@
 
 test-arm64:

@@ -1,0 +1,15 @@
+#include "os/clock.h"
+
+#include <time.h>
+
+Moment moment_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (Moment){now.tv_sec, now.tv_nsec};
+}
+
+double monotonic_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}

@@ -1,0 +1,20 @@
+#include "os/pages.h"
+
+#include <stdint.h>
+#include <sys/mman.h>
+
+enum { HUGE_PAGE = 2 << 20, LARGEST_PLAIN_PAGE = 64 << 10 };
+
+static void pages_advise(void *block, size_t size, size_t step, int advice) {
+    size_t skipped = -(uintptr_t)block % step;
+    if (size > skipped + step)
+        madvise((uint8_t *)block + skipped, (size - skipped) / step * step, advice);
+}
+
+void pages_prefer_huge(void *block, size_t size) {
+    pages_advise(block, size, HUGE_PAGE, MADV_HUGEPAGE);
+}
+
+void pages_give_back(void *block, size_t size) {
+    pages_advise(block, size, LARGEST_PLAIN_PAGE, MADV_DONTNEED);
+}

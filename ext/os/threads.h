@@ -1,0 +1,27 @@
+// Threads, and what they wait on.
+#pragma once
+
+#include "base/task.h"
+
+typedef struct Thread Thread;
+typedef struct Mutex Mutex;
+typedef struct Condition Condition;
+
+// NULL if no thread can be had. The new one takes none of the host's signals.
+Thread *thread_start(void (*run)(void *context), void *context);
+// Waits for it to end, and frees it.
+void thread_join(Thread *thread);
+
+// These give NULL on failure, and their `close` accepts it.
+Mutex *mutex_open(Task *task);
+Condition *condition_open(Task *task);
+void mutex_close(Mutex *mutex);
+void condition_close(Condition *condition);
+
+void mutex_lock(Mutex *mutex);
+void mutex_unlock(Mutex *mutex);
+
+// These unlock the mutex while they wait. They may return early.
+void condition_wait(Condition *condition, Mutex *mutex);
+void condition_wait_at_most(Condition *condition, Mutex *mutex, unsigned milliseconds);
+void condition_wake_all(Condition *condition);
