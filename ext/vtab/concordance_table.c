@@ -68,7 +68,8 @@ static bool next(Task *task, Cursor *cursor) {
 
 static bool start(Task *task, Cursor *cursor, Arguments arguments) {
     ConcordanceCursor *self = (ConcordanceCursor *)cursor;
-    if (!self->rereader.source && refuse_if_schema_reads_concordance(task, cursor->index->store.db))
+    if (!self->rereader.source &&
+        refuse_if_schema_reads_concordance(task, cursor->index->store.db, cursor->index->name))
         rereader_open(task, &self->rereader, cursor->index, cursor->setup, "a concordance");
     if (!parameter_is_unchanged(task, arguments, self->text)) {
         search_close(&self->search);
