@@ -1,11 +1,16 @@
 #include "vtab/planner.h"
 
+#include "text/utf8.h"
+
+// sqlite3_vtab_in knows of the first 32 constraints only. A later IN would pass for an `=`.
+enum { MOST_CONSTRAINTS = 32 };
+
 // The first constraint that fits and that compares as BINARY, or -1.
 static int find(const Plan *plan, int column, int operation, bool is_list) {
     sqlite3_index_info *info = plan->info;
     bool is_limit =
         operation == SQLITE_INDEX_CONSTRAINT_LIMIT || operation == SQLITE_INDEX_CONSTRAINT_OFFSET;
-    for (int i = 0; i < info->nConstraint; i++) {
+    for (int i = 0; i < MIN(info->nConstraint, MOST_CONSTRAINTS); i++) {
         const struct sqlite3_index_constraint *constraint = &info->aConstraint[i];
         if (!constraint->usable || constraint->op != operation ||
             info->aConstraintUsage[i].argvIndex)
@@ -37,7 +42,7 @@ static bool use_list(Plan *plan, int column, char letter) {
 
 bool plan_use_file(Plan *plan, int column) {
     return plan_use(plan, column, SQLITE_INDEX_CONSTRAINT_EQ, FILE_IS) ||
-           use_list(plan, column, FILE_IN);
+           use_list(plan, column, OFFERED_FILE_IN);
 }
 
 bool plan_use_parameter(Plan *plan, int column, char letter) {
@@ -81,39 +86,83 @@ static bool use_bound(Plan *plan, int column, bool is_lower, char letter) {
                     is_lower ? SQLITE_INDEX_CONSTRAINT_GE : SQLITE_INDEX_CONSTRAINT_LE, letter);
 }
 
-// In `words LEFT JOIN t ON word GLOB 'a*'`, SQLite 3.40 offers the pattern as if it stood in WHERE;
-// 3.53 does not. From a literal it also derives a bound, last of all, and places that rightly. A
-// plan that takes the bound is therefore made only where the pattern may be used.
-static bool use_derived_bound(Plan *plan, int pattern) {
-    sqlite3_index_info *info = plan->info;
-    sqlite3_value *literal = NULL;
-    if (sqlite3_libversion_number() >= 3053000 ||
-        sqlite3_vtab_rhs_value(info, pattern, &literal) != SQLITE_OK)
-        return true;
-    const unsigned char *text = sqlite3_value_text(literal);
-    if (text && text[0] < 'A') // it derives none from what could be a number
-        return true;
-    for (int i = info->nConstraint - 1; i >= 0; i--)
-        if (info->aConstraint[i].op == SQLITE_INDEX_CONSTRAINT_GE &&
-            info->aConstraint[i].iColumn == info->aConstraint[pattern].iColumn)
-            return info->aConstraint[i].usable && take(plan, i, DERIVED_BOUND);
-    return false;
+// The text that a constraint compares the column with, if it is a literal; or else no bytes.
+static Bytes literal_of(sqlite3_index_info *info, int constraint, int column, int operation) {
+    sqlite3_value *value = NULL;
+    if (info->aConstraint[constraint].iColumn != column ||
+        info->aConstraint[constraint].op != operation ||
+        sqlite3_vtab_rhs_value(info, constraint, &value) != SQLITE_OK ||
+        sqlite3_value_type(value) != SQLITE_TEXT)
+        return (Bytes){0};
+    const uint8_t *text = sqlite3_value_text(value);
+    return (Bytes){text, text ? (size_t)sqlite3_value_bytes(value) : 0};
 }
 
-static bool use_pattern(Plan *plan, int column, int operation, char letter) {
-    int pattern = find(plan, column, operation, false);
-    return pattern >= 0 && use_derived_bound(plan, pattern) && take(plan, pattern, letter);
+static int folded(uint8_t byte, bool ignores_case) {
+    return ignores_case && is_ascii_letter(byte) ? byte | 0x20 : byte;
+}
+
+// Whether all text from `start` up to `end` begins with `start`: whether `end` is `start` with one
+// added to its last character. In UTF-8 that may carry, as from D0 BF to D1 80.
+static bool is_end_of_beginning(Bytes start, Bytes end, bool ignores_case) {
+    if (start.size == 0 || start.size != end.size)
+        return false;
+    size_t last = start.size - 1;
+    while (last > 0 && start.data[last] == 0xbf && end.data[last] == 0x80)
+        last--;
+    for (size_t i = 0; i <= last; i++)
+        if (folded(end.data[i], ignores_case) != folded(start.data[i], ignores_case) + (i == last))
+            return false;
+    return true;
+}
+
+// From `word LIKE 'ab%'` SQLite derives `word >= 'AB' AND word < 'ac'`, under NOCASE, and lists
+// them just before the pattern; and likewise from a GLOB, or a pattern that is a bound parameter.
+// Bounds need none of the checks in offers.h. Returns the letter for this pattern's, or 0.
+static char derived_bounds(const Plan *plan, int pattern) {
+    sqlite3_index_info *info = plan->info;
+    if (pattern < 2 || !plan->table->is_utf8)
+        return 0;
+    int column = info->aConstraint[pattern].iColumn, start = pattern - 2, end = pattern - 1;
+    const char *collation = sqlite3_vtab_collation(info, start);
+    bool ignores_case = sqlite3_stricmp(collation, "NOCASE") == 0;
+    if ((!ignores_case && sqlite3_stricmp(collation, "BINARY") != 0) ||
+        sqlite3_stricmp(collation, sqlite3_vtab_collation(info, end)) != 0 ||
+        !is_end_of_beginning(literal_of(info, start, column, SQLITE_INDEX_CONSTRAINT_GE),
+                             literal_of(info, end, column, SQLITE_INDEX_CONSTRAINT_LT),
+                             ignores_case))
+        return 0;
+    return ignores_case ? WORD_BEGINS_IN_ANY_CASE : WORD_BEGINS;
+}
+
+// Takes a pattern's derived bounds, or else a pattern that has none: it is computed, or begins like
+// a number, or its function is not SQLite's.
+static bool use_pattern(Plan *plan, int column, int operation, char offer) {
+    const struct sqlite3_index_constraint *constraints = plan->info->aConstraint;
+    int without_bounds = -1;
+    for (int i = 0; i < plan->info->nConstraint; i++) {
+        if (!constraints[i].usable || constraints[i].iColumn != column ||
+            constraints[i].op != operation)
+            continue;
+        char letter = derived_bounds(plan, i);
+        if (!letter)
+            without_bounds = i;
+        // Both are taken, so that SQLite uses this plan only where both apply.
+        else if (constraints[i - 2].usable && constraints[i - 1].usable)
+            return take(plan, i - 2, letter) && take(plan, i - 1, END_OF_BEGINNING);
+    }
+    return take(plan, without_bounds, offer);
 }
 
 // Returns the share of rows that should be left.
 static double narrow_words(Plan *plan, int column) {
     if (plan_use(plan, column, SQLITE_INDEX_CONSTRAINT_EQ, WORD_IS))
         return 1e-5;
-    if (use_list(plan, column, WORD_IN))
+    if (use_list(plan, column, OFFERED_WORD_IN))
         return 1e-4;
     double share = 1;
-    if (use_pattern(plan, column, SQLITE_INDEX_CONSTRAINT_GLOB, WORD_GLOB) ||
-        use_pattern(plan, column, SQLITE_INDEX_CONSTRAINT_LIKE, WORD_LIKE))
+    if (use_pattern(plan, column, SQLITE_INDEX_CONSTRAINT_GLOB, OFFERED_GLOB) ||
+        use_pattern(plan, column, SQLITE_INDEX_CONSTRAINT_LIKE, OFFERED_LIKE))
         share = 1e-2;
     if (plan->table->is_utf8 && use_bound(plan, column, true, WORD_ABOVE))
         share /= 4;

@@ -10,7 +10,11 @@ enum {
     WORD_IN = 'W',
     WORD_GLOB = 'g',
     WORD_LIKE = 'l',
-    DERIVED_BOUND = '-', // taken, but not read
+    WORD_OTHER_GLOB = 'G', // these two call a function that may be the program's own
+    WORD_OTHER_LIKE = 'K',
+    WORD_BEGINS = 's',
+    WORD_BEGINS_IN_ANY_CASE = 'S',
+    END_OF_BEGINNING = '-', // taken, but not read
     WORD_ABOVE = '>',
     WORD_BELOW = '<',
     FILE_IS = 'f',
@@ -22,6 +26,10 @@ enum {
     SECOND_PARAMETER = '2',
     LIMIT_IS = 'L',
     OFFSET_IS = 'O',
+    OFFERED_WORD_IN = 'v', // see offers.h
+    OFFERED_FILE_IN = 'e',
+    OFFERED_GLOB = 'h',
+    OFFERED_LIKE = 'k',
 };
 
 enum { NO_COLUMN = -2 };

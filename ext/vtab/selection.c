@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/sql.h"
 #include "text/utf8.h"
+#include "vtab/offers.h"
 
 #include <math.h>
 
@@ -31,7 +32,7 @@ static void for_each_value(Task *task, const Cursor *cursor, sqlite3_value *one,
     sql_check(task, cursor->index->store.db, code);
 }
 
-static bool note_if_number(Task *task, sqlite3_value *value, Selection *selection) {
+static bool collect_if_number(Task *task, sqlite3_value *value, Selection *selection) {
     int type = sqlite3_value_type(value);
     return (type == SQLITE_INTEGER || type == SQLITE_FLOAT) &&
            ARRAY_PUSH(task, &selection->numbers, sqlite3_value_double(value));
@@ -68,7 +69,7 @@ static bool may_be_mangled(const Cursor *cursor, Bytes text) {
 
 static void take_word(Task *task, const Cursor *cursor, sqlite3_value *value,
                       Selection *selection) {
-    if (note_if_number(task, value, selection) && isinf(sqlite3_value_double(value)))
+    if (collect_if_number(task, value, selection) && isinf(sqlite3_value_double(value)))
         ranges_add_word(task, &selection->words,
                         bytes_of(sqlite3_value_double(value) > 0 ? "Inf" : "-Inf"));
     if (sqlite3_value_type(value) != SQLITE_TEXT)
@@ -107,25 +108,61 @@ static void add_each_case(Task *task, Selection *selection, size_t from, int let
     }
 }
 
-static void add_pattern(Task *task, const Cursor *cursor, sqlite3_value *value, bool is_like,
-                        Selection *selection) {
-    Bytes pattern =
-        sqlite3_value_type(value) == SQLITE_TEXT ? value_text(task, value) : bytes_of("");
-    pattern.size = strcspn((const char *)pattern.data, is_like ? "%_" : "*?[");
+static void add_beginning(Task *task, Bytes beginning, bool ignores_case, Selection *selection) {
     size_t size = 0;
-    // SQLite reads bad bytes, U+FFFD, U+FFFE and U+FFFF all as the same character.
-    for (size_t at = 0; at < pattern.size; size = at) {
-        int32_t character = utf8_next(pattern, &at);
+    // LIKE and GLOB read bad bytes, U+FFFD, U+FFFE and U+FFFF all as the same character.
+    for (size_t at = 0; at < beginning.size; size = at) {
+        int32_t character = utf8_next(beginning, &at);
         if (character >= REPLACEMENT_CHARACTER && character <= 0xffff)
             break;
-        // With ICU loaded, LIKE ignores the case of other letters too.
-        if (is_like && character >= 0x80 &&
-            utf8proc_tolower(character) != utf8proc_toupper(character) &&
-            sql_integer(task, cursor->index->store.db, "SELECT 'é' LIKE 'É'"))
-            break;
     }
-    if (buffer_set(task, &selection->scratch, bytes_slice(pattern, 0, size)))
-        add_each_case(task, selection, is_like ? 0 : size, MOST_CASED_LETTERS);
+    if (buffer_set(task, &selection->scratch, bytes_slice(beginning, 0, size)))
+        add_each_case(task, selection, ignores_case ? 0 : size, MOST_CASED_LETTERS);
+}
+
+static Bytes before_wildcard(Task *task, sqlite3_value *pattern, const char *wildcards) {
+    Bytes text =
+        sqlite3_value_type(pattern) == SQLITE_TEXT ? value_text(task, pattern) : bytes_of("");
+    return bytes_slice(text, 0, strcspn((const char *)text.data, wildcards));
+}
+
+// Adds the words that begin as the plan's pattern does, or all words if it has none.
+static void add_pattern(Task *task, Arguments arguments, Selection *selection) {
+    sqlite3_value *exact = argument_for(arguments, WORD_BEGINS);
+    sqlite3_value *any_case = argument_for(arguments, WORD_BEGINS_IN_ANY_CASE);
+    sqlite3_value *glob = argument_for(arguments, WORD_GLOB);
+    sqlite3_value *like = argument_for(arguments, WORD_LIKE);
+    Bytes beginning = exact || any_case ? value_text(task, exact ? exact : any_case)
+                      : glob            ? before_wildcard(task, glob, "*?[")
+                      : like            ? before_wildcard(task, like, "%_")
+                                        : bytes_of("");
+    add_beginning(task, beginning, any_case || like, selection);
+}
+
+// A like() or glob() of the program's own may match any word. Calling it for each word is far less
+// work than having SQLite call it for each row.
+static void keep_matching_words(Task *task, const Cursor *cursor, const char *function,
+                                sqlite3_value *pattern, Selection *selection) {
+    sqlite3 *db = cursor->index->store.db;
+    sqlite3_stmt *match = sql_prepare(task, db, "SELECT 1 WHERE %s(?, ?)", function);
+    WordRanges matching = {0};
+    WordScan scan;
+    word_scan_open(task, &scan, cursor->snapshot->members.items, cursor->snapshot->members.count);
+    WordWalk walk = word_walk(&selection->words, &scan);
+    if (ranges_reset(task, &matching))
+        sql_check(task, db, sqlite3_bind_value(match, 1, pattern));
+    for (size_t turn = 0; task_tick(task, turn) && word_walk_next(task, &walk); turn++) {
+        Bytes word = word_scan_word(&scan);
+        sql_check(task, db,
+                  sqlite3_bind_text64(match, 2, (const char *)word.data, word.size,
+                                      SQLITE_TRANSIENT, SQLITE_UTF8));
+        if (sql_step_integer(task, match))
+            ranges_add_word(task, &matching, word);
+    }
+    word_scan_close(&scan);
+    sqlite3_finalize(match);
+    ranges_free(&selection->words);
+    selection->words = matching;
 }
 
 static void add_bounds(Task *task, Arguments arguments, WordRanges *words) {
@@ -143,9 +180,8 @@ static void add_bounds(Task *task, Arguments arguments, WordRanges *words) {
 }
 
 bool select_words(Task *task, const Cursor *cursor, Arguments arguments, Selection *selection) {
+    offers_check(task, cursor->index, arguments);
     sqlite3_value *one = argument_for(arguments, WORD_IS), *list = argument_for(arguments, WORD_IN);
-    sqlite3_value *glob = argument_for(arguments, WORD_GLOB);
-    sqlite3_value *like = argument_for(arguments, WORD_LIKE);
     ranges_reset(task, &selection->words);
     if (one || list) {
         for_each_value(task, cursor, one, list, take_word, selection);
@@ -153,18 +189,22 @@ bool select_words(Task *task, const Cursor *cursor, Arguments arguments, Selecti
         if (selection->numbers.count > 0)
             add_numeral_words(task, cursor->snapshot, selection);
     } else {
-        if (glob || like)
-            add_pattern(task, cursor, glob ? glob : like, !glob, selection);
-        else
-            ranges_add_prefix(task, &selection->words, (Bytes){0});
+        add_pattern(task, arguments, selection);
         add_bounds(task, arguments, &selection->words);
     }
+    sqlite3_value *glob = argument_for(arguments, WORD_OTHER_GLOB);
+    sqlite3_value *like = argument_for(arguments, WORD_OTHER_LIKE);
+    bool has_more_rows_than_words = table_of(cursor)->kind != &WORDS_TABLE &&
+                                    !argument_for(arguments, FILE_IS) &&
+                                    !argument_for(arguments, FILE_IN);
+    if ((glob || like) && has_more_rows_than_words && task_ok(task))
+        keep_matching_words(task, cursor, glob ? "glob" : "like", glob ? glob : like, selection);
     return task_ok(task) && ranges_sort(task, &selection->words);
 }
 
 static void take_file(Task *task, const Cursor *cursor, sqlite3_value *value,
                       Selection *selection) {
-    if (note_if_number(task, value, selection) && isinf(sqlite3_value_double(value)))
+    if (collect_if_number(task, value, selection) && isinf(sqlite3_value_double(value)))
         selection->has_keys = false; // as text it is "Inf"
     if (!key_from_value(task, &selection->scratch, value))
         return;
@@ -187,6 +227,7 @@ static void add_numeral_keys(Task *task, FileScan *files, Selection *selection) 
 
 bool select_files(Task *task, const Cursor *cursor, Arguments arguments, FileScan *files,
                   Selection *selection) {
+    offers_check(task, cursor->index, arguments);
     sqlite3_value *one = argument_for(arguments, FILE_IS), *list = argument_for(arguments, FILE_IN);
     selection->has_keys = one || list;
     string_list_truncate(&selection->keys, 0);

@@ -1,0 +1,89 @@
+#include "vtab/offers.h"
+
+#include "base/sql.h"
+#include "vtab/running_sql.h"
+#include "vtab/sql_text.h"
+
+enum { FIRST_SQLITE_THAT_PLACES_PATTERNS = 3051000 };
+
+// The collation of `word` outranks that of another column, so only the keyword COLLATE matters:
+// in the subquery, or in an earlier result column that the subquery names by its alias.
+static bool may_collate_a_list(const char *sql) {
+    if (!sql_may_mention(sql, "COLLATE"))
+        return false;
+    bool has_collation = false, is_past_results = false;
+    int list_depth = 0; // of the outermost open list of an IN, or 0
+    Bytes previous = {0};
+    for (SqlScan scan = {.rest = sql}; sql_scan_next(&scan); previous = scan.token) {
+        if (scan.depth < list_depth)
+            list_depth = 0;
+        if (!list_depth && sql_token_is(previous, "IN") && sql_token_is(scan.token, "("))
+            list_depth = scan.depth;
+        bool starts_query =
+            sql_token_is(scan.token, "SELECT") || sql_token_is(scan.token, "VALUES");
+        if (scan.depth == 0 && (starts_query || sql_token_is(scan.token, "WHERE")))
+            is_past_results = !starts_query;
+        bool is_collation = sql_token_is(scan.token, "COLLATE");
+        if (list_depth && (is_collation || (starts_query && has_collation)))
+            return true;
+        has_collation |= is_collation && (scan.depth > 0 || !is_past_results);
+    }
+    return false;
+}
+
+static bool has_outer_join(const char *sql) {
+    bool has_side = false;
+    for (SqlScan scan = {.rest = sql}; sql_scan_next(&scan);) {
+        if (has_side && sql_token_is(scan.token, "JOIN"))
+            return true;
+        has_side |= sql_token_is(scan.token, "LEFT") || sql_token_is(scan.token, "RIGHT") ||
+                    sql_token_is(scan.token, "FULL");
+    }
+    return false;
+}
+
+// False also if an authorizer denies or ignores the PRAGMA.
+static bool is_built_in(Task *task, sqlite3 *db, const char *function) {
+    enum { NAME, IS_BUILT_IN };
+    bool is_listed = false, is_replaced = false;
+    sqlite3_stmt *row = sql_prepare(task, db, "PRAGMA function_list");
+    while (sql_step(task, row)) {
+        if (bytes_equal(column_text(task, row, NAME), bytes_of(function))) {
+            is_listed = true;
+            is_replaced |= !sqlite3_column_int(row, IS_BUILT_IN);
+        }
+    }
+    sqlite3_finalize(row);
+    if ((task->code & 0xff) == SQLITE_AUTH)
+        task_clear(task);
+    return is_listed && !is_replaced;
+}
+
+static char checked_list(Task *task, const Index *index, char offer) {
+    if (running_sql_may_pass(task, index, may_collate_a_list))
+        return offer;
+    return offer == OFFERED_WORD_IN ? WORD_IN : FILE_IN;
+}
+
+static char checked_pattern(Task *task, const Index *index, char offer) {
+    if (sqlite3_libversion_number() < FIRST_SQLITE_THAT_PLACES_PATTERNS &&
+        running_sql_may_pass(task, index, has_outer_join))
+        return offer;
+    if (offer == OFFERED_LIKE)
+        return is_built_in(task, index->store.db, "like") ? WORD_LIKE : WORD_OTHER_LIKE;
+    return is_built_in(task, index->store.db, "glob") ? WORD_GLOB : WORD_OTHER_GLOB;
+}
+
+bool offers_check(Task *task, const Index *index, Arguments arguments) {
+    // Any letters are those that plan_finish allocated, so they can be written to.
+    for (char *letter = (char *)arguments.letters; *letter && task_ok(task); letter++) {
+        char checked = *letter;
+        if (*letter == OFFERED_WORD_IN || *letter == OFFERED_FILE_IN)
+            checked = checked_list(task, index, *letter);
+        else if (*letter == OFFERED_GLOB || *letter == OFFERED_LIKE)
+            checked = checked_pattern(task, index, *letter);
+        if (task_ok(task))
+            *letter = checked;
+    }
+    return task_ok(task);
+}
