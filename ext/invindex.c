@@ -9,15 +9,30 @@ SQLITE_EXTENSION_INIT1
 
 enum { OLDEST_SQLITE = 3040000 };
 
-__attribute__((visibility("default"))) int sqlite3_invindex_init(sqlite3 *db, char **error_message,
-                                                                 const sqlite3_api_routines *api) {
-#ifndef SQLITE_CORE
-    // Another thread may be using the table, so it is written only the first time.
-    if (sqlite3_api != api) {
-        SQLITE_EXTENSION_INIT2(api)
+// Every call goes through the one table `sqlite3_api`, so the first copy of SQLite to load us keeps
+// it. Another copy's connections would be handed to the wrong copy's code.
+static bool claim_api(const sqlite3_api_routines *api, char **error_message) {
+#ifdef SQLITE_CORE
+    (void)api, (void)error_message;
+#else
+    const sqlite3_api_routines *owner = NULL;
+    if (!__atomic_compare_exchange_n(&sqlite3_api, &owner, api, false, __ATOMIC_SEQ_CST,
+                                     __ATOMIC_SEQ_CST) &&
+        owner != api) {
+        if (error_message)
+            *error_message = api->mprintf(
+                "another copy of SQLite in this process has already loaded this file of invindex; "
+                "copy the file to another directory, and load that");
+        return false;
     }
 #endif
-    (void)api;
+    return true;
+}
+
+__attribute__((visibility("default"))) int sqlite3_invindex_init(sqlite3 *db, char **error_message,
+                                                                 const sqlite3_api_routines *api) {
+    if (!claim_api(api, error_message))
+        return SQLITE_ERROR;
     if (sqlite3_libversion_number() < OLDEST_SQLITE) {
         if (error_message)
             *error_message = sqlite3_mprintf("invindex needs SQLite 3.40 or later, and this is %s",
