@@ -21,7 +21,13 @@ build/static/xxh3.so: tests/xxh3.c
 	@mkdir -p $(@D)
 	@$(CC) -shared $(BASE_FLAGS) $(WARNINGS) $(CFLAGS) $< $(LIBRARIES) -o $@
 
-.PHONY: test test-long fixture test-sanitized test-current
+TEST_PROGRAMS += build/static/two-copies-test
+
+build/static/two-copies-test: tests/two-copies.c
+	@mkdir -p $(@D)
+	@$(CC) $(BASE_FLAGS) $(WARNINGS) $(CFLAGS) $< -l:libsqlite3.a -ldl -lm -o $@
+
+.PHONY: test test-long fixture test-sanitized test-current test-middle
 
 test:
 	@$(INSTALL_MISSING) $(TEST_PACKAGES)
@@ -50,5 +56,18 @@ test-current: build/sqlite-current
 	@$(PARALLEL_MAKE) invindex.so $(TEST_PROGRAMS)
 	@LD_PRELOAD=$(abspath $<)/lib/libsqlite3.so SQLITE3=$(abspath $<)/bin/sqlite3 \
 		INVINDEX_HOST=$(abspath build/faults/host) $(RUN_SUITE) build/release/invindex.so
+
+# The last SQLite that offers the pattern in an outer join's ON as if it stood in WHERE.
+MIDDLE_SQLITE := 3.50.4
+
+build/sqlite-$(MIDDLE_SQLITE):
+	micromamba create --yes --quiet --prefix $(abspath $@) --channel conda-forge \
+		sqlite=$(MIDDLE_SQLITE)
+
+test-middle: build/sqlite-$(MIDDLE_SQLITE)
+	@$(INSTALL_MISSING) $(TEST_PACKAGES)
+	@$(PARALLEL_MAKE) invindex.so
+	@LD_PRELOAD=$(abspath $<)/lib/libsqlite3.so \
+		tclsh tests/all.tcl tests/planner.test tests/tables.test build/release/invindex.so
 
 include tests/bench/bench.mk
