@@ -33,8 +33,10 @@ static char *copy_column(Task *task, sqlite3_stmt *row, int column) {
 static bool add_definitions(Task *task, sqlite3 *db, const char *schema, Sources *sources) {
     enum { TYPE, NAME, SQL };
     bool is_whole = true;
-    sqlite3_stmt *row =
-        sql_prepare(task, db, "SELECT type, name, sql FROM \"%w\".sqlite_master", schema);
+    sqlite3_stmt *row = sql_prepare(task, db,
+                                    "SELECT type, name, sql FROM \"%w\".sqlite_master "
+                                    "WHERE type IS NOT 'table' AND type IS NOT 'index'",
+                                    schema);
     while (is_whole && sql_step(task, row)) {
         Bytes type = column_text(task, row, TYPE);
         bool is_view = bytes_equal(type, bytes_of("view"));
