@@ -46,10 +46,16 @@ static bool fail(Task *task, const Gzip *gzip, const char *why) {
                      BYTES_FORMAT(gzip->stream.name), why);
 }
 
-// False at the end.
+// False at the end. Zeros between and after parts are padding. Anything else may be a part whose
+// start is damaged, so it must not be passed over.
 static bool start_next_part(Task *task, Gzip *gzip) {
-    if (!is_at_part(task, gzip))
+    z_stream *zlib = &gzip->zlib;
+    for (; has_input(task, gzip, 1) && *zlib->next_in == 0; zlib->next_in++)
+        zlib->avail_in--;
+    if (zlib->avail_in == 0)
         return false;
+    if (!is_at_part(task, gzip))
+        return fail(task, gzip, "damaged, or has other data after its end");
     inflateReset(&gzip->zlib);
     gzip->state = IN_PART;
     return true;
