@@ -112,7 +112,10 @@ static void invert(Task *task, Indexer *indexer, const Entry *entry, const Conte
 
 static void index_item(Task *task, Indexer *indexer, JobItem *item) {
     Content content;
-    if (!loader_fetch(task, &indexer->loader, &item->entry, &content)) {
+    bool is_there = loader_fetch(task, &indexer->loader, &item->entry, &content);
+    if (is_there && content.belies_listing)
+        item->entry.stamp = STAMP_UNSETTLED;
+    if (!is_there) {
         item->outcome = OUTCOME_GONE;
     } else if (item->previous.may_be_kept && item->previous.hash == content.hash) {
         item->outcome = OUTCOME_SAME;

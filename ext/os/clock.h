@@ -12,3 +12,6 @@ Moment moment_now(void);
 
 // Elapsed time, for progress lines and for waits that must not last.
 double monotonic_seconds(void);
+
+// It may return early.
+void sleep_milliseconds(unsigned milliseconds);

@@ -13,6 +13,8 @@ OsError c_library_error(void) {
         return (OsError){OS_MISSING, errno};
     case ELOOP:
         return (OsError){OS_LINK, errno};
+    case EAGAIN:
+        return (OsError){OS_BUSY, errno};
     case ENOMEM:
         return (OsError){OS_NO_MEMORY, errno};
     default:

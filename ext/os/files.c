@@ -13,6 +13,12 @@
 // Opens a directory that may be passed through, even if it may not be listed.
 enum { PASS_THROUGH = O_PATH | O_DIRECTORY };
 
+// The host's signal handlers can cut any call short, on a network file system even stat.
+#define UNTIL_UNINTERRUPTED(result, call, failure)                                                 \
+    do                                                                                             \
+        (result) = (call);                                                                         \
+    while ((result) == (failure) && errno == EINTR)
+
 static OsError error_unless(bool has_succeeded) {
     return has_succeeded ? (OsError){OS_OK, 0} : c_library_error();
 }
@@ -34,13 +40,16 @@ static FileFacts facts_from(const struct stat *status) {
                                                           : KIND_SPECIAL,
                        .id = {status->st_dev, status->st_ino},
                        .size = (uint64_t)status->st_size,
+                       .has_several_names = status->st_nlink > 1,
                        .modified = {status->st_mtim.tv_sec, status->st_mtim.tv_nsec},
                        .changed = {status->st_ctim.tv_sec, status->st_ctim.tv_nsec}};
 }
 
 OsError facts_of_path(const char *path, LinkRule rule, FileFacts *facts) {
     struct stat status = {0};
-    int result = rule == FOLLOW_LINK ? stat(path, &status) : lstat(path, &status);
+    int result;
+    UNTIL_UNINTERRUPTED(result, rule == FOLLOW_LINK ? stat(path, &status) : lstat(path, &status),
+                        -1);
     *facts = facts_from(&status);
     return error_unless(result == 0);
 }
@@ -48,20 +57,22 @@ OsError facts_of_path(const char *path, LinkRule rule, FileFacts *facts) {
 OsError facts_of_name(Handle directory, const char *name, LinkRule rule, FileFacts *facts) {
     struct stat status = {0};
     int flags = rule == FOLLOW_LINK ? 0 : AT_SYMLINK_NOFOLLOW;
-    int result = fstatat(descriptor_of(directory), name, &status, flags);
+    int result;
+    UNTIL_UNINTERRUPTED(result, fstatat(descriptor_of(directory), name, &status, flags), -1);
     *facts = facts_from(&status);
     return error_unless(result == 0);
 }
 
 OsError facts_of_handle(Handle handle, FileFacts *facts) {
     struct stat status = {0};
-    int result = fstat(descriptor_of(handle), &status);
+    int result;
+    UNTIL_UNINTERRUPTED(result, fstat(descriptor_of(handle), &status), -1);
     *facts = facts_from(&status);
     return error_unless(result == 0);
 }
 
 OsError path_resolve(const char *path, char **resolved) {
-    *resolved = realpath(path, NULL);
+    UNTIL_UNINTERRUPTED(*resolved, realpath(path, NULL), NULL);
     return error_unless(*resolved != NULL);
 }
 
@@ -77,7 +88,7 @@ const char *path_within_limit(Task *task, const char *path, Handle directory, co
 }
 
 OsError open_root(const char *path, Handle *root) {
-    root->number = open(path, PASS_THROUGH | O_CLOEXEC);
+    UNTIL_UNINTERRUPTED(root->number, open(path, PASS_THROUGH | O_CLOEXEC), -1);
     return error_unless(handle_is_open(*root));
 }
 
@@ -97,7 +108,7 @@ static OsError open_hop(Handle from, Bytes path, int flags, Handle *opened) {
         return (OsError){OS_OTHER, ENAMETOOLONG};
     memcpy(hop, path.data, path.size);
     hop[path.size] = 0;
-    opened->number = openat(descriptor_of(from), hop, flags | O_CLOEXEC);
+    UNTIL_UNINTERRUPTED(opened->number, openat(descriptor_of(from), hop, flags | O_CLOEXEC), -1);
     return error_unless(handle_is_open(*opened));
 }
 
@@ -127,7 +138,8 @@ OsError open_file(Handle from, Bytes path, LinkRule rule, Handle *file) {
 }
 
 OsError file_read(Handle file, uint8_t *to, size_t size, size_t *got) {
-    ssize_t result = TEMP_FAILURE_RETRY(read(descriptor_of(file), to, size));
+    ssize_t result;
+    UNTIL_UNINTERRUPTED(result, read(descriptor_of(file), to, size), -1);
     *got = result < 0 ? 0 : (size_t)result;
     return error_unless(result >= 0);
 }
@@ -148,6 +160,8 @@ static OsError visit_names(DIR *stream, NameVisitor *visit, void *context) {
     for (;;) {
         errno = 0; // the only sign that tells a failure from the end
         const struct dirent *entry = readdir(stream);
+        if (!entry && errno == EINTR)
+            continue;
         if (!entry)
             return error_unless(errno == 0);
         if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0 &&
@@ -158,7 +172,9 @@ static OsError visit_names(DIR *stream, NameVisitor *visit, void *context) {
 
 OsError directory_visit(Handle directory, NameVisitor *visit, void *context) {
     Handle copy = {fcntl(descriptor_of(directory), F_DUPFD_CLOEXEC, 0)}; // closedir closes it
-    DIR *stream = handle_is_open(copy) ? fdopendir(descriptor_of(copy)) : NULL;
+    DIR *stream = NULL;
+    if (handle_is_open(copy))
+        UNTIL_UNINTERRUPTED(stream, fdopendir(descriptor_of(copy)), NULL);
     OsError error = stream ? visit_names(stream, visit, context) : c_library_error();
     if (stream)
         closedir(stream);

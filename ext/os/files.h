@@ -21,7 +21,8 @@ void handle_close(Handle *handle);
 
 typedef enum { KIND_UNKNOWN, KIND_FILE, KIND_DIRECTORY, KIND_LINK, KIND_SPECIAL } FileKind;
 
-// The same by whichever name a file is reached.
+// The same by whichever name a file is reached. But network and layered file systems can give
+// different files the same one.
 typedef struct {
     uint64_t device, inode;
 } FileId;
@@ -33,7 +34,8 @@ static inline bool file_ids_equal(FileId a, FileId b) {
 typedef struct {
     FileKind kind;
     FileId id;
-    uint64_t size;
+    uint64_t size; // files that are made as they are read often claim 0
+    bool has_several_names;
     Moment modified; // the content; a program can set this
     Moment changed;  // anything about the file; no program can set this
 } FileFacts;
@@ -57,7 +59,8 @@ const char *path_within_limit(Task *task, const char *path, Handle directory, co
 OsError open_root(const char *path, Handle *root);
 // The rule concerns every part of the path.
 OsError open_directory(Handle from, Bytes path, LinkRule rule, Handle *directory);
-// The rule concerns the last part. It does not wait for a writer if the file has become a FIFO.
+// The rule concerns the last part. It never waits, as it might for ever if the file had become a
+// FIFO. A process that has a lease on the file is asked to give it up, and meanwhile it is OS_BUSY.
 OsError open_file(Handle from, Bytes path, LinkRule rule, Handle *file);
 
 // `*got` is 0 at the end, and on failure.

@@ -1,15 +1,23 @@
 #include "source/databases.h"
 
+#include "base/names.h"
+#include "source/path.h"
+
 enum { SMALLEST_PAGE = 512 };
 
 static const char *const JOURNAL_SUFFIXES[] = {"-journal", "-wal", "-shm"};
+
+static const char *base_name_of(const char *path) {
+    return (const char *)path_base_name(bytes_of(path)).data;
+}
 
 static void add_own_file(Task *task, OwnFiles *own, const char *path, const char *suffix) {
     Buffer name = {0};
     FileFacts facts;
     if (buffer_append_text(task, &name, path) && buffer_append_text(task, &name, suffix) &&
-        os_ok(facts_of_path(buffer_string(&name), FOLLOW_LINK, &facts)))
-        ARRAY_PUSH(task, own, facts.id);
+        os_ok(facts_of_path(buffer_string(&name), FOLLOW_LINK, &facts)) &&
+        name_list_add(task, &own->base_names, base_name_of(buffer_string(&name))))
+        ARRAY_PUSH(task, &own->ids, facts.id);
     buffer_free(&name);
 }
 
@@ -25,26 +33,50 @@ bool own_files_list(Task *task, sqlite3 *db, OwnFiles *own) {
     return task_ok(task);
 }
 
-// SQLite's VFS holds a descriptor back from closing for as long as the process has locks on it.
-static bool has_database_header(Task *task, const char *path) {
+void own_files_free(OwnFiles *own) {
+    ARRAY_FREE(&own->ids);
+    string_list_free(&own->base_names);
+}
+
+// Ids can repeat, so the name must agree too, unless the file has several.
+static bool is_own(const OwnFiles *own, const char *path, const FileFacts *facts) {
+    for (size_t i = 0; i < own->ids.count; i++)
+        if (file_ids_equal(own->ids.items[i], facts->id) &&
+            (facts->has_several_names ||
+             sqlite3_stricmp(name_at(&own->base_names, i), base_name_of(path)) == 0))
+            return true;
+    return false;
+}
+
+static DatabaseKind kind_of_open_file(sqlite3_file *file) {
     static const char magic[] = "SQLite format 3", unwritten[sizeof magic];
+    char header[sizeof magic];
+    if (file->pMethods->xRead(file, header, 1, 0) == SQLITE_IOERR_SHORT_READ)
+        return MAY_BECOME_A_DATABASE;
+    // A database's first transaction can write other pages before the header.
+    return file->pMethods->xRead(file, header, sizeof header, 0) == SQLITE_OK &&
+                   (memcmp(header, magic, sizeof header) == 0 ||
+                    memcmp(header, unwritten, sizeof header) == 0)
+               ? OTHER_DATABASE
+               : NOT_A_DATABASE;
+}
+
+// Looks through SQLite's VFS, which puts off closing a descriptor for as long as the process has
+// locks on the file.
+static DatabaseKind kind_by_header(Task *task, const char *path, DatabaseKind if_unopened) {
     sqlite3_vfs *vfs = native_vfs();
     sqlite3_file *file = vfs ? allocate(task, 1, (size_t)vfs->szOsFile) : NULL;
     sqlite3_filename name = file ? sqlite3_create_filename(path, "", "", 0, NULL) : NULL;
-    char header[sizeof magic];
     int flags = SQLITE_OPEN_READONLY | SQLITE_OPEN_MAIN_DB;
     int code = name ? vfs->xOpen(vfs, name, file, flags, &flags) : SQLITE_NOMEM;
-    if (code == SQLITE_OK)
-        code = file->pMethods->xRead(file, header, sizeof header, 0);
+    DatabaseKind kind = code == SQLITE_OK ? kind_of_open_file(file) : if_unopened;
     if (file && file->pMethods)
         file->pMethods->xClose(file);
     if (vfs && code == SQLITE_NOMEM)
         task_out_of_memory(task);
     sqlite3_free_filename(name);
     free(file);
-    // A database's first transaction can write other pages before the header.
-    return code == SQLITE_OK && (memcmp(header, magic, sizeof header) == 0 ||
-                                 memcmp(header, unwritten, sizeof header) == 0);
+    return kind;
 }
 
 static char *resolve(Task *task, const char *path) {
@@ -56,11 +88,11 @@ static char *resolve(Task *task, const char *path) {
 
 static DatabaseKind kind_by_content(Task *task, const OwnFiles *own, const char *path,
                                     const FileFacts *facts) {
-    for (size_t i = 0; i < own->count; i++)
-        if (file_ids_equal(own->items[i], facts->id))
-            return OWN_DATABASE;
-    bool has_whole_pages = facts->size > 0 && facts->size % SMALLEST_PAGE == 0;
-    return has_whole_pages && has_database_header(task, path) ? OTHER_DATABASE : NOT_A_DATABASE;
+    if (is_own(own, path, facts))
+        return OWN_DATABASE;
+    if (facts->size % SMALLEST_PAGE != 0)
+        return NOT_A_DATABASE;
+    return kind_by_header(task, path, facts->size == 0 ? MAY_BECOME_A_DATABASE : NOT_A_DATABASE);
 }
 
 static DatabaseKind kind_as_journal(Task *task, const OwnFiles *own, const char *path) {
@@ -74,7 +106,7 @@ static DatabaseKind kind_as_journal(Task *task, const OwnFiles *own, const char 
             kind = kind_by_content(task, own, beside, &facts);
         free(beside);
     }
-    return kind;
+    return kind == MAY_BECOME_A_DATABASE ? NOT_A_DATABASE : kind;
 }
 
 DatabaseKind database_kind(Task *task, const OwnFiles *own, const char *path, bool may_be_link,

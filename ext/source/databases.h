@@ -2,16 +2,25 @@
 // process's POSIX locks on it, so these must never be opened as documents are.
 #pragma once
 
-#include "base/buffer.h"
 #include "base/sqlite.h"
+#include "base/strings.h"
 #include "os/files.h"
 
 // The connection's databases and journals.
-typedef ARRAY(FileId) OwnFiles;
+typedef struct {
+    ARRAY(FileId) ids;
+    StringList base_names;
+} OwnFiles;
 
 bool own_files_list(Task *task, sqlite3 *db, OwnFiles *own);
+void own_files_free(OwnFiles *own);
 
-typedef enum { NOT_A_DATABASE, OWN_DATABASE, OTHER_DATABASE } DatabaseKind;
+typedef enum {
+    NOT_A_DATABASE,
+    MAY_BECOME_A_DATABASE, // it is empty, as a new database is, even while it is locked
+    OWN_DATABASE,
+    OTHER_DATABASE,
+} DatabaseKind;
 
 // What a regular file is, or is the journal of. The path is absolute.
 DatabaseKind database_kind(Task *task, const OwnFiles *own, const char *path, bool may_be_link,

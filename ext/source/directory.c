@@ -13,6 +13,7 @@ typedef struct {
     StringList names;
     size_t next, path_size;
     FileId id;
+    char *resolved; // its path without links, once that is needed
 } Level;
 
 typedef struct {
@@ -63,18 +64,41 @@ static uint64_t stamp_of(const Walk *walk, const FileFacts *facts, DocumentStatu
                                                                                        << 1;
 }
 
-static bool is_entered(const Walk *walk, const FileFacts *directory) {
-    for (size_t i = 0; i < walk->levels.count; i++)
-        if (file_ids_equal(walk->levels.items[i].id, directory->id))
-            return true;
-    return false;
+// The first `size` bytes of the path in hand, without links. NULL if they cannot be resolved.
+static char *resolve(Task *task, const Walk *walk, size_t size) {
+    char *path = copy_string(task, (const char *)walk->path.data, size), *resolved = NULL;
+    if (path && path_resolve(path, &resolved).kind == OS_NO_MEMORY)
+        task_out_of_memory(task);
+    free(path);
+    return resolved;
+}
+
+// Whether links have led the path in hand back to a directory that the walk is inside. Different
+// directories can have the same id, so paths decide, unless they are too long to resolve.
+static bool closes_loop(Task *task, Walk *walk, const FileFacts *facts) {
+    if (!walk->rules->follows_links || facts->kind != KIND_DIRECTORY)
+        return false;
+    char *resolved = NULL;
+    bool is_loop = false;
+    for (size_t i = 0; i < walk->levels.count && !is_loop; i++) {
+        Level *level = &walk->levels.items[i];
+        if (!file_ids_equal(level->id, facts->id))
+            continue;
+        if (!resolved)
+            resolved = resolve(task, walk, walk->path.size);
+        if (!level->resolved)
+            level->resolved = resolve(task, walk, level->path_size);
+        is_loop = !resolved || !level->resolved || strcmp(resolved, level->resolved) == 0;
+    }
+    free(resolved);
+    return is_loop;
 }
 
 // Replaces the facts of the link in hand with its target's, unless it leads nowhere or in a circle.
 static void follow_link(Task *task, Walk *walk, const char *name, FileFacts *facts) {
     FileFacts target;
     OsError error = facts_of_name(walk->directory, name, FOLLOW_LINK, &target);
-    if (error.kind != OS_LINK && is_there(task, walk, error) && !is_entered(walk, &target))
+    if (error.kind != OS_LINK && is_there(task, walk, error) && !closes_loop(task, walk, &target))
         *facts = target;
 }
 
@@ -96,8 +120,11 @@ static bool describe(Task *task, Walk *walk, Entry *entry) {
             return false;
         entry->status = kind == OTHER_DATABASE ? STATUS_BINARY : STATUS_INDEXED;
         entry->size = facts.size;
+        entry->is_empty = kind == MAY_BECOME_A_DATABASE;
     }
-    entry->stamp = stamp_of(walk, &facts, entry->status);
+    bool hides_size = facts.kind == KIND_FILE && facts.size == 0 &&
+                      entry->status == STATUS_INDEXED && !entry->is_empty;
+    entry->stamp = hides_size ? STAMP_UNSETTLED : stamp_of(walk, &facts, entry->status);
     key_from_text(task, &walk->key, relative_path(walk));
     entry->key = buffer_bytes(&walk->key);
     return task_ok(task) && facts.kind != KIND_DIRECTORY;
@@ -130,7 +157,7 @@ static void enter(Task *task, Walk *walk) {
         error = facts_of_handle(directory, &facts);
     bool is_root = walk->levels.count == 0;
     if (!(is_root ? check(task, walk, error) : is_there(task, walk, error)) ||
-        is_entered(walk, &facts)) {
+        closes_loop(task, walk, &facts)) {
         handle_close(&directory);
         return;
     }
@@ -143,7 +170,9 @@ static void enter(Task *task, Walk *walk) {
 }
 
 static void leave(Walk *walk) {
-    string_list_free(&walk->levels.items[--walk->levels.count].names);
+    Level *level = &walk->levels.items[--walk->levels.count];
+    string_list_free(&level->names);
+    free(level->resolved);
     handle_close(&walk->directory);
 }
 
@@ -243,7 +272,7 @@ static void walk_close(Source *source) {
     handle_close(&walk->directory);
     handle_close(&walk->root.directory);
     ARRAY_FREE(&walk->levels);
-    ARRAY_FREE(&walk->own_files);
+    own_files_free(&walk->own_files);
     buffer_free(&walk->path);
     buffer_free(&walk->key);
     buffer_free(&walk->short_path);

@@ -1,5 +1,8 @@
 #include "source/file.h"
 
+// By default Linux itself ends a lease 45 seconds after asking for it.
+enum { MOST_SECONDS_TO_WAIT = 120, MILLISECONDS_BETWEEN_TRIES = 5 };
+
 static bool check(Task *task, const FileStream *file, OsError error) {
     return os_ok(error) || task_fail_os(task, "cannot read", file->stream.name, error);
 }
@@ -26,9 +29,18 @@ static void file_stream_close(Stream *stream) {
     handle_close(&((FileStream *)stream)->handle);
 }
 
+static OsError open_when_free(Task *task, Root root, Bytes name, Handle *handle) {
+    for (unsigned waited = 0;; waited += MILLISECONDS_BETWEEN_TRIES) {
+        OsError error = open_file(root.directory, name, root.links, handle);
+        if (error.kind != OS_BUSY || waited >= MOST_SECONDS_TO_WAIT * 1000 || !task_poll(task))
+            return error;
+        sleep_milliseconds(MILLISECONDS_BETWEEN_TRIES);
+    }
+}
+
 bool file_stream_open(Task *task, FileStream *file, Root root, Bytes name, uint64_t listed_size) {
     *file = (FileStream){{file_stream_read, file_stream_rewind, file_stream_close, .name = name},
                          .listed_size = listed_size};
-    OsError error = open_file(root.directory, name, root.links, &file->handle);
+    OsError error = open_when_free(task, root, name, &file->handle);
     return error.kind != OS_MISSING && check(task, file, error);
 }

@@ -70,15 +70,16 @@ static DocumentStatus read_whole(Task *task, Stream *stream, uint64_t listed_siz
 
 // Fills the intake and sets the status. False if the file has vanished.
 static bool read_file(Task *task, Root root, const TextRules *rules, const Entry *entry,
-                      Intake *intake, DocumentStatus *status) {
+                      Intake *intake, Content *content) {
     Bytes name = key_payload(entry->key);
     FileStream file;
     if (!file_stream_open(task, &file, root, name, entry->size))
         return false;
     Stream *unpacked = bytes_end_with(name, bytes_of(".gz")) ? gzip_open(task, &file.stream) : NULL;
     if (task_ok(task))
-        *status = read_whole(task, unpacked ? unpacked : &file.stream, entry->size,
-                             &rules->encoding, intake);
+        content->status = read_whole(task, unpacked ? unpacked : &file.stream, entry->size,
+                                     &rules->encoding, intake);
+    content->belies_listing = content->status == STATUS_INDEXED && file.offset != entry->size;
     if (unpacked)
         unpacked->close(unpacked);
     file.stream.close(&file.stream);
@@ -89,9 +90,8 @@ bool file_fetch(Task *task, Root root, const TextRules *rules, const Entry *entr
                 Content *content) {
     *content = (Content){.status = entry->status, .bytes = entry->size};
     intake->bytes.size = 0;
-    // An empty file may be a new database, which this process has locked.
-    if (entry->status == STATUS_INDEXED && entry->size > 0 &&
-        !read_file(task, root, rules, entry, intake, &content->status))
+    if (entry->status == STATUS_INDEXED && !entry->is_empty &&
+        !read_file(task, root, rules, entry, intake, content))
         return false;
     if (content->status != STATUS_INDEXED) {
         content->hash = hash_number(entry->size, content->status);

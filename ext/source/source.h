@@ -21,13 +21,15 @@ typedef struct {
     bool is_blob;
 } Value;
 
-// The stamp of a file that changed so lately that it could change again within the same tick.
+// The stamp of a file that may change without a sign: it changed so lately that it could again
+// within the same tick, or it is made as it is read.
 // A table's stamps are 0, and every other stamp is greater than this one.
 enum { STAMP_UNSETTLED = 1 };
 
 typedef struct {
     Bytes key;
     DocumentStatus status; // STATUS_INDEXED unless the listing alone shows otherwise
+    bool is_empty;         // a file that need not be opened; a size of 0 does not prove that
     uint64_t size;
     uint64_t stamp; // a file's; while it stays the same, so does the content
     // A table's document comes whole.
@@ -41,6 +43,7 @@ typedef struct {
 typedef struct {
     DocumentStatus status;
     unsigned notes;
+    bool belies_listing; // it is not of the size that was listed, so its stamp proves nothing
     uint64_t bytes, hash;
     Bytes text;
     const Value *values;
