@@ -5,7 +5,7 @@
 
 typedef struct {
     const char *name;
-    bool is_utf8;
+    bool is_utf8, is_single_byte;
     unsigned unit; // bytes in a code unit: 1, 2 or 4
 } Encoding;
 
@@ -18,7 +18,8 @@ bool encoding_find(Task *task, Encoding *encoding, const char *name);
 bool encoding_has_foreign_bom(const Encoding *encoding, Bytes bytes);
 
 // Appends `bytes` as UTF-8, and returns the offset of the first bad byte, or their size if none is.
-// It stops there, unless told to replace. Bad bytes in UTF-8 are left as they are, which keeps
+// It stops there, unless told to replace each bad character with U+FFFD.
+// Bad bytes in UTF-8 are left as they are, which keeps
 // offsets true: they read as U+FFFD.
 size_t encoding_decode(Task *task, const Encoding *encoding, Bytes bytes, bool replace,
                        Buffer *out);
