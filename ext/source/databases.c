@@ -7,16 +7,12 @@ enum { SMALLEST_PAGE = 512 };
 
 static const char *const JOURNAL_SUFFIXES[] = {"-journal", "-wal", "-shm"};
 
-static const char *base_name_of(const char *path) {
-    return (const char *)path_base_name(bytes_of(path)).data;
-}
-
 static void add_own_file(Task *task, OwnFiles *own, const char *path, const char *suffix) {
     Buffer name = {0};
     FileFacts facts;
     if (buffer_append_text(task, &name, path) && buffer_append_text(task, &name, suffix) &&
         os_ok(facts_of_path(buffer_string(&name), FOLLOW_LINK, &facts)) &&
-        name_list_add(task, &own->base_names, base_name_of(buffer_string(&name))))
+        name_list_add(task, &own->base_names, path_base_name_of(buffer_string(&name))))
         ARRAY_PUSH(task, &own->ids, facts.id);
     buffer_free(&name);
 }
@@ -43,7 +39,7 @@ static bool is_own(const OwnFiles *own, const char *path, const FileFacts *facts
     for (size_t i = 0; i < own->ids.count; i++)
         if (file_ids_equal(own->ids.items[i], facts->id) &&
             (facts->has_several_names ||
-             sqlite3_stricmp(name_at(&own->base_names, i), base_name_of(path)) == 0))
+             sqlite3_stricmp(name_at(&own->base_names, i), path_base_name_of(path)) == 0))
             return true;
     return false;
 }

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     Source source;
     const DirectoryRules *rules;
+    Globs globs, excludes;
     Root root;
     OwnFiles own_files;
     Moment opened_at;
@@ -45,8 +46,8 @@ static bool is_there(Task *task, const Walk *walk, OsError error) {
     return error.kind != OS_MISSING && check(task, walk, error);
 }
 
-static bool matches_any(const Patterns *patterns, Walk *walk) {
-    return patterns_match(patterns, buffer_string(&walk->path) + walk->root_size);
+static bool matches_any(const Globs *globs, Walk *walk) {
+    return globs_match(globs, buffer_string(&walk->path) + walk->root_size);
 }
 
 static uint64_t stamp_of(const Walk *walk, const FileFacts *facts, DocumentStatus status) {
@@ -105,7 +106,7 @@ static void follow_link(Task *task, Walk *walk, const char *name, FileFacts *fac
 // Makes an entry of the non-directory in hand. False if it is not to be listed.
 static bool describe(Task *task, Walk *walk, Entry *entry) {
     const char *path = buffer_string(&walk->path);
-    const char *name = (const char *)path_base_name(buffer_bytes(&walk->path)).data;
+    const char *name = path_base_name_of(path);
     FileFacts facts;
     if (!is_there(task, walk, facts_of_name(walk->directory, name, STOP_AT_LINK, &facts)))
         return false;
@@ -177,7 +178,7 @@ static void leave(Walk *walk) {
 }
 
 static bool describe_if_matched(Task *task, Walk *walk, size_t directory_size, Entry *entry) {
-    if (!patterns_are_empty(&walk->rules->globs) && !matches_any(&walk->rules->globs, walk)) {
+    if (!patterns_are_empty(&walk->rules->globs) && !matches_any(&walk->globs, walk)) {
         walk->source.unmatched_files++;
         return false;
     }
@@ -200,7 +201,7 @@ static bool step(Task *task, Walk *walk, Entry *entry) {
     walk->path.size = directory_size;
     if ((name.data[0] == '.' && !walk->rules->includes_hidden) ||
         !buffer_append(task, &walk->path, bytes_slice(name, 0, name.size - is_directory)) ||
-        matches_any(&walk->rules->excludes, walk))
+        matches_any(&walk->excludes, walk))
         return false;
     if (!is_directory)
         return describe_if_matched(task, walk, directory_size, entry);
@@ -213,6 +214,9 @@ static bool walk_next(Task *task, Source *source, Entry *entry) {
     Walk *walk = (Walk *)source;
     if (!walk->has_started) {
         walk->has_started = true;
+        if (!globs_expand(task, &walk->globs, &walk->rules->globs) ||
+            !globs_expand(task, &walk->excludes, &walk->rules->excludes))
+            return false;
         if (walk->only_file.size > 0)
             return buffer_append(task, &walk->path, walk->only_file) &&
                    describe_if_matched(task, walk, walk->root_size, entry);
@@ -272,6 +276,8 @@ static void walk_close(Source *source) {
     handle_close(&walk->directory);
     handle_close(&walk->root.directory);
     ARRAY_FREE(&walk->levels);
+    globs_free(&walk->globs);
+    globs_free(&walk->excludes);
     own_files_free(&walk->own_files);
     buffer_free(&walk->path);
     buffer_free(&walk->key);

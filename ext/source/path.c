@@ -19,3 +19,8 @@ Bytes path_base_name(Bytes path) {
         start--;
     return bytes_from(path, start);
 }
+
+const char *path_base_name_of(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}

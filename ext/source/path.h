@@ -8,3 +8,4 @@ bool path_stays_below(Bytes path);
 
 // What follows the last slash.
 Bytes path_base_name(Bytes path);
+const char *path_base_name_of(const char *path);

@@ -1,19 +1,30 @@
-// The patterns of the options `glob` and `exclude`.
+// The patterns of the options `glob` and `exclude`. They are SQLite's GLOB, to which they add
+// `{a,b}` and `**/`. Those two are spelt out, as several plain patterns, before any file is tried.
 #pragma once
 
 #include "base/strings.h"
 
 typedef struct {
-    StringList globs; // each with its final NUL
+    const char *option; // names them in messages
+    StringList typed;
 } Patterns;
 
-// Reads a list that commas separate. `option` names it in messages.
+// Reads a list that commas separate. Stored options come this way too, and must always load, so
+// whatever else can be wrong with a pattern is left to globs_expand.
 bool patterns_parse(Task *task, Patterns *patterns, const char *option, const char *list);
 void patterns_free(Patterns *patterns);
 
 static inline bool patterns_are_empty(const Patterns *patterns) {
-    return string_count(&patterns->globs) == 0;
+    return string_count(&patterns->typed) == 0;
 }
 
+// Plain GLOB patterns, each with a final NUL. One that is for the whole path has a slash in front.
+typedef struct {
+    StringList plain;
+} Globs;
+
+bool globs_expand(Task *task, Globs *globs, const Patterns *patterns);
+void globs_free(Globs *globs);
+
 // `file` is a path below the directory.
-bool patterns_match(const Patterns *patterns, const char *file);
+bool globs_match(const Globs *globs, const char *file);
