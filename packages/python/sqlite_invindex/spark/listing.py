@@ -2,39 +2,24 @@
 
 import math
 import os
-import re
 import sqlite3
-from collections.abc import Hashable
 from contextlib import closing
 
 from sqlite_invindex.spark import JobError
+from sqlite_invindex.spark.patterns import expand, matches_any
 from sqlite_invindex.spark.storage import Entry, Storage
 
 LARGEST_SHARE = 1 << 30
 COST_OF_OPENING = 4096  # as a number of bytes read
 
 
-def split_patterns(text: str) -> list[str]:
-    """A comma inside brackets belongs to its pattern."""
-    patterns = (pattern.strip() for pattern in re.findall(r"(?:\[[^]]*\]|[^,])+", text))
-    return [pattern for pattern in patterns if pattern]
-
-
-def matches_any(db: sqlite3.Connection, patterns: list[str], file: str) -> bool:
-    for pattern in patterns:
-        name = os.fsencode(file if "/" in pattern else os.path.basename(file))
-        if db.execute("SELECT CAST(? AS TEXT) GLOB ?", (name, pattern)).fetchone()[0]:
-            return True
-    return False
-
-
 def walk(
     db: sqlite3.Connection, storage: Storage, root: Entry, options: dict[str, str]
 ) -> list[Entry]:
     """All that is neither hidden, excluded nor a directory, named by its path below the root."""
-    excludes = split_patterns(options.get("exclude", ""))
+    excludes = expand(options.get("exclude", ""))
     files = []
-    waiting: list[tuple[str, str, set[Hashable]]] = [("", root.location, {root.directory_id})]
+    waiting: list[tuple[str, str, set[str | None]]] = [("", root.location, {root.directory_id})]
     while waiting:
         prefix, location, ancestors = waiting.pop()
         for child in storage.children(location, options.get("links") == "follow"):
@@ -44,10 +29,10 @@ def walk(
                 continue
             if child.directory_id is None:
                 files.append(child._replace(name=file))
-            elif child.directory_id in ancestors:
-                files.append(Entry(file, child.location, is_link=True))
-            else:
+            elif child.directory_id not in ancestors:
                 waiting.append((file + "/", child.location, ancestors | {child.directory_id}))
+            elif os.path.islink(child.location):
+                files.append(Entry(file, child.location, is_link=True))
     return files
 
 
@@ -55,7 +40,7 @@ def list_files(storage: Storage, location: str, options: dict[str, str]) -> list
     if not storage.exists(location):
         raise JobError(f"cannot read '{location}': there is no such file or directory")
     root = storage.describe(location)
-    globs = split_patterns(options.get("glob", "*"))
+    globs = expand(options.get("glob", "*"))
     with closing(sqlite3.connect(":memory:")) as db:
         files = [root] if root.directory_id is None else walk(db, storage, root, options)
         matched = [file for file in files if matches_any(db, globs, file.name)]

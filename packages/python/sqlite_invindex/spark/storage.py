@@ -3,7 +3,6 @@
 import os
 import shutil
 import stat
-from collections.abc import Hashable
 from typing import NamedTuple, Protocol
 
 
@@ -12,7 +11,7 @@ class Entry(NamedTuple):
     location: str
     size: int = 0
     is_link: bool = False  # one that is not followed
-    directory_id: Hashable = None  # for a directory, the same by whatever link it is reached
+    directory_id: str | None = None  # a directory's location without links; inodes can repeat
 
 
 class Storage(Protocol):
@@ -41,7 +40,7 @@ class LocalStorage:
             location,
             status.st_size,
             stat.S_ISLNK(status.st_mode),
-            (status.st_dev, status.st_ino) if stat.S_ISDIR(status.st_mode) else None,
+            os.path.realpath(location) if stat.S_ISDIR(status.st_mode) else None,
         )
 
     def children(self, location: str, follows_links: bool) -> list[Entry]:
