@@ -58,6 +58,7 @@ clean:
 	rm -rf build dist invindex.so
 
 include tests/tests.mk
+include tests/words.mk
 include tests/lint.mk
 include tests/host/host.mk
 include tests/coverage.mk

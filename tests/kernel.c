@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-enum { ROUNDS = 1500, LONGEST_TEXT = 3 * KERNEL_WINDOW };
+enum { ROUNDS = 1500, LONGEST_TEXT = 3 * KERNEL_WINDOW, LONGEST_OTHER = 7 };
 
 static uint64_t random_state;
 
@@ -14,8 +14,10 @@ static size_t random_below(size_t limit) {
 }
 
 // Each text has its own mix, so that some are all short words and some one endless word.
-static Bytes random_text(uint8_t text[static LONGEST_TEXT + 4]) {
-    static const char *const others[] = {"é", "É", "京", "학", "\xcc\x81", "\xc2\xad", "\xff", "’"};
+static Bytes random_text(uint8_t text[static LONGEST_TEXT + LONGEST_OTHER]) {
+    static const char *const others[] = {
+        "é",     "É", "京", "학",     "\xcc\x81", "\xc2\xad", "\xff",          "’",
+        "京.京", "²", "🔥",  "\u200e", "\u20e3",   "#\u20e3",  "*\ufe0f\u20e3", "1\ufe0f\u20e3"};
     size_t size = random_below(random_below(3) ? 200 : LONGEST_TEXT), at = 0;
     size_t one_in_any = 1 + random_below(random_below(2) ? 3 : 3000);
     size_t one_in_other = random_below(2) ? 1 + random_below(300) : SIZE_MAX;
@@ -44,10 +46,11 @@ static void describe_runs(Task *task, Kernel *kernel, const AsciiClass *class, B
 
 static void describe_words(Task *task, Splitter *splitter, Bytes text, Buffer *out) {
     static TokenBatch batch;
-    for (size_t at = 0; at < text.size && task_ok(task); batch.count = batch.bytes.size = 0) {
+    for (size_t at = 0; at < text.size && task_ok(task); batch_empty(&batch)) {
         at = splitter_fill(task, splitter, text, at, &batch);
         for (size_t i = 0; i < batch.count; i++) {
             buffer_append_sized(task, out, batch_word(&batch, &batch.words, i));
+            buffer_append_byte(task, out, batch_is_punctuation(&batch, i));
             buffer_append_u64(task, out, (uint64_t)batch.offset[i] << 32 | batch.length[i]);
         }
     }
@@ -57,7 +60,7 @@ static bool agrees_with_plain(Kernel *kernel, const WordRules *rules) {
     Task task = {0};
     Splitter splitter;
     Buffer fast = {0}, plain = {0};
-    uint8_t bytes[LONGEST_TEXT + 4];
+    uint8_t bytes[LONGEST_TEXT + LONGEST_OTHER];
     bool is_same = splitter_open(&task, &splitter, rules);
     random_state = 1;
     for (int round = 0; round < ROUNDS && is_same; round++) {

@@ -18,6 +18,9 @@ enum { NOTE_REPLACED = 1, NOTE_CUT = 2 };
 
 enum { MAX_WORD_BYTES = 32 * 1024 };
 
-// A hidden word serves searches, and is in no table: under a stemmer, each word as it was written.
-// It starts with this byte, which no UTF-8 holds, and so sorts after all the visible words.
+// A hidden word serves searches, and is in no table or count. It starts with this byte, which no
+// UTF-8 holds, and so sorts after all the visible words. There are two kinds:
+//
+//   FF word    a form: under a stemmer, each word as it was written
+//   FF FF ...  an alias: see text/aliases.h
 enum { HIDDEN_WORD_LEAD = 0xff };

@@ -20,6 +20,7 @@ void inverter_open(Inverter *inverter, InverterSettings settings) {
 void inverter_trim(Inverter *inverter) {
     pages_give_back(inverter->occurrences.items, inverter->occurrences.capacity * sizeof(uint32_t));
     ARRAY_FREE(&inverter->occurrences);
+    ARRAY_FREE(&inverter->aliases);
     ARRAY_FREE(&inverter->distinct);
     if (inverter->documents.count > 0)
         return;
@@ -38,7 +39,7 @@ void inverter_close(Inverter *inverter) {
 }
 
 void inverter_begin_document(Inverter *inverter) {
-    inverter->occurrences.count = inverter->distinct.count = 0;
+    inverter->occurrences.count = inverter->aliases.count = inverter->distinct.count = 0;
     inverter->position_count = 0;
     spans_begin(&inverter->spans, &inverter->writer.streams[STREAM_SPANS]);
 }
@@ -59,14 +60,17 @@ static uint32_t *occurrence_room(Task *task, Inverter *inverter, size_t count) {
     return occurrences->items + occurrences->count;
 }
 
+static inline void measure_position(Word *word, uint32_t position) {
+    word->position_bytes += varint_size(position - word->last_position);
+    word->last_position = position;
+}
+
 // The two hot loops take `shift`, which is 1 where forms are kept, as a constant.
 static inline uint32_t *measure_positions(Word *words, const uint32_t *occurrences, size_t first,
                                           size_t end, unsigned shift, uint32_t *distinct) {
     for (size_t i = first; i < end; i++) {
         Word *word = &words[ *distinct = occurrences[i]];
-        uint32_t position = (uint32_t)(i >> shift);
-        word->position_bytes += varint_size(position - word->last_position);
-        word->last_position = position;
+        measure_position(word, (uint32_t)(i >> shift));
         distinct += word->tf++ == 0;
     }
     return distinct;
@@ -93,6 +97,27 @@ static void count_occurrences(Inverter *inverter, size_t positions) {
     inverter->position_count += (uint32_t)positions;
 }
 
+// Counts and measures the aliases of a batch that starts at the position `first`.
+static bool add_aliases(Task *task, Inverter *inverter, const TokenBatch *batch, uint32_t first) {
+    if (!vocabulary_reserve(task, &inverter->vocabulary, batch->count))
+        return false;
+    for (uint32_t token = 0; token < batch->count && task_ok(task); token++) {
+        if (batch->aliases.size[token] == 0)
+            continue;
+        AliasOccurrence alias = {vocabulary_find_or_add(task, &inverter->vocabulary,
+                                                        batch_word(batch, &batch->aliases, token)),
+                                 first + token};
+        Word *word = &inverter->vocabulary.words.items[alias.word];
+        if (word->tf++ == 0)
+            ARRAY_PUSH(task, &inverter->distinct, alias.word);
+        if (inverter->settings.keeps_positions) {
+            measure_position(word, alias.position);
+            ARRAY_PUSH(task, &inverter->aliases, alias);
+        }
+    }
+    return task_ok(task);
+}
+
 bool inverter_add_words(Task *task, Inverter *inverter, const TokenBatch *batch, uint32_t base) {
     if (inverter->position_count + batch->count > INT32_MAX)
         return task_fail(task, SQLITE_TOOBIG, "a document has more than 2^31 words");
@@ -103,7 +128,10 @@ bool inverter_add_words(Task *task, Inverter *inverter, const TokenBatch *batch,
         (inverter->settings.keeps_forms &&
          !vocabulary_number(task, &inverter->vocabulary, batch, batch->forms, room + 1, stride)))
         return false;
+    uint32_t first = inverter->position_count;
     count_occurrences(inverter, batch->count);
+    if (batch->has_aliases && !add_aliases(task, inverter, batch, first))
+        return false;
     return !inverter->settings.keeps_positions ||
            spans_add(
                task, &inverter->spans,
@@ -121,8 +149,9 @@ bool inverter_add_join(Task *task, Inverter *inverter, uint32_t offset) {
            spans_add(task, &inverter->spans, (SpanBatch){&zero, &zero, &zero, 1, offset});
 }
 
-// Fresh memory is dear. A small job gets a small log; a large one gets its whole share at once,
-// untouched, and in huge pages where the system has them.
+// Room at the end of the log. Growing a large log by steps would copy it and fault in new pages
+// each time, so past SMALL_LOG it gets its whole share at once, in huge pages where the system has
+// them.
 static uint8_t *log_room(Task *task, Inverter *inverter, size_t size) {
     Buffer *log = &inverter->log;
     size_t needed = log->size + size;
@@ -136,23 +165,25 @@ static uint8_t *log_room(Task *task, Inverter *inverter, size_t size) {
     return buffer_room(task, log, size);
 }
 
-// Each word's position_bytes is now where its next position goes.
+// Once a document is logged, a word's position_bytes is where in `out` its next position goes.
+static inline void scatter_position(Word *word, uint32_t position, uint8_t *out) {
+    uint32_t step = position - word->last_position;
+    size_t at = word->position_bytes, is_long = step >= 1 << 7;
+    word->last_position = position;
+    if (__builtin_expect(step >= 1 << 14, false)) {
+        word->position_bytes = (uint32_t)(varint_put(out + at, step) - out);
+        return;
+    }
+    // One byte or two, with no branch: a short step's first byte covers its second.
+    word->position_bytes = (uint32_t)(at + is_long + 1);
+    out[at + is_long] = (uint8_t)(step >> 7);
+    out[at] = (uint8_t)(step | is_long << 7);
+}
+
 static inline void scatter_positions(Word *words, const uint32_t *occurrences, size_t first,
                                      size_t end, unsigned shift, uint8_t *out) {
-    for (size_t i = first; i < end; i++) {
-        Word *word = &words[occurrences[i]];
-        uint32_t position = (uint32_t)(i >> shift), step = position - word->last_position;
-        size_t at = word->position_bytes, is_long = step >= 1 << 7;
-        word->last_position = position;
-        if (__builtin_expect(step >= 1 << 14, false)) {
-            word->position_bytes = (uint32_t)(varint_put(out + at, step) - out);
-            continue;
-        }
-        // One byte or two, with no branch: a short step's first byte covers its second.
-        word->position_bytes = (uint32_t)(at + is_long + 1);
-        out[at + is_long] = (uint8_t)(step >> 7);
-        out[at] = (uint8_t)(step | is_long << 7);
-    }
+    for (size_t i = first; i < end; i++)
+        scatter_position(&words[occurrences[i]], (uint32_t)(i >> shift), out);
 }
 
 static void write_positions(Task *task, const Inverter *inverter, uint8_t *out) {
@@ -165,6 +196,9 @@ static void write_positions(Task *task, const Inverter *inverter, uint8_t *out) 
         else
             scatter_positions(words, occurrences->items, i, end, 0, out);
     }
+    const AliasOccurrence *aliases = inverter->aliases.items;
+    for (size_t i = 0; i < inverter->aliases.count && task_tick(task, i); i++)
+        scatter_position(&words[aliases[i].word], aliases[i].position, out);
 }
 
 static void log_document(Task *task, Inverter *inverter) {

@@ -28,6 +28,10 @@ typedef struct {
 } LoggedDocument;
 
 typedef struct {
+    uint32_t word, position;
+} AliasOccurrence;
+
+typedef struct {
     bool keeps_positions;
     bool keeps_forms; // each position has a written form beside its word
     size_t memory;    // for the log and the vocabulary
@@ -46,6 +50,7 @@ typedef struct {
     SpanWriter spans;
     // The document in hand:
     Numbers occurrences; // the word at each position, and then its form if those are kept
+    ARRAY(AliasOccurrence) aliases; // few positions have one, so they are listed apart
     Numbers distinct;
     uint32_t position_count;
 } Inverter;

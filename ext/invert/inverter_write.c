@@ -12,7 +12,7 @@ typedef struct {
     uint32_t *order;   // word numbers, by spelling
     Posting *postings;
     uint32_t *file_totals;
-    // Once a document's entries are sorted, their place in the log takes its words' ordinals.
+    // Once a document's entries are sorted, its words' ordinals overwrite them in the log.
     uint32_t **word_list_ends;
 } Transposition;
 

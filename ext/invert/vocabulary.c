@@ -101,8 +101,8 @@ static const uint8_t *keep_long_word(Task *task, Vocabulary *vocabulary, Bytes w
 }
 
 // The plain way, for words that are new, long, or not in their first slot.
-__attribute__((noinline)) static uint32_t find_or_add(Task *task, Vocabulary *vocabulary,
-                                                      Bytes bytes) {
+__attribute__((noinline)) uint32_t vocabulary_find_or_add(Task *task, Vocabulary *vocabulary,
+                                                          Bytes bytes) {
     if (bytes.size == 0)
         return 0;
     bool is_long = bytes.size > SHORT_WORD_BYTES;
@@ -163,7 +163,8 @@ bool vocabulary_number(Task *task, Vocabulary *vocabulary, const TokenBatch *bat
             const uint64_t *key = known[ *numbers = guesses.numbers[i]].key;
             if (__builtin_expect(key[0] != guesses.keys[i][0] || key[1] != guesses.keys[i][1],
                                  false))
-                *numbers = find_or_add(task, vocabulary, batch_word(batch, words, first + i));
+                *numbers =
+                    vocabulary_find_or_add(task, vocabulary, batch_word(batch, words, first + i));
         }
     }
     return task_ok(task);

@@ -42,6 +42,9 @@ size_t vocabulary_memory(const Vocabulary *vocabulary);
 
 // Makes room for this many more words.
 bool vocabulary_reserve(Task *task, Vocabulary *vocabulary, size_t more);
-// Writes each token's number to every `stride`th place of `numbers`.
+// One word's number, after room has been made for it; 0 on failure. The bytes are followed by
+// PADDING.
+uint32_t vocabulary_find_or_add(Task *task, Vocabulary *vocabulary, Bytes bytes);
+// Writes each token's number to every `stride`th item of `numbers`.
 bool vocabulary_number(Task *task, Vocabulary *vocabulary, const TokenBatch *batch,
                        const BatchWords *words, uint32_t *numbers, size_t stride);

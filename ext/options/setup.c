@@ -221,7 +221,8 @@ bool setup_parse_query(Task *task, Setup *setup, Store *store, Bytes text, Query
     if (!setup_need_analyzer(task, setup, store))
         return false;
     QueryRules rules = {setup->analyzer, &setup->table.columns,
-                        .hangul_is_prefix = setup->words.tokenizer == TOKENIZER_UNICODE};
+                        .hangul_is_prefix = setup->words.tokenizer == TOKENIZER_UNICODE,
+                        .has_plain_stems = setup->words.stemmer && setup->words.folds_accents};
     return query_parse(task, query, &rules, text);
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     Numbers *positions; // of each atom
     bool *is_visited;   // for each node
     HitFlags *flags;    // for each term
+    Numbers wordless;   // the positions of joins and punctuation
     uint32_t value_offset, position;
     const Term *term; // the one being looked for
     Numbers starts[2];
@@ -29,6 +30,12 @@ static inline void offer_word(Task *task, Finder *finder, Bytes word) {
 static bool take_words(Task *task, void *context, const TokenBatch *batch) {
     Finder *finder = context;
     for (size_t token = 0; token < batch->count; token++, finder->position++) {
+        if (batch->has_aliases)
+            offer_word(task, finder, batch_word(batch, &batch->aliases, token));
+        if (batch_is_punctuation(batch, token)) {
+            ARRAY_PUSH(task, &finder->wordless, finder->position);
+            continue;
+        }
         ARRAY_PUSH(task, &finder->text_hits->words,
                    (Span){finder->value_offset + batch->offset[token], batch->length[token]});
         offer_word(task, finder, batch_word(batch, &batch->words, token));
@@ -47,6 +54,7 @@ static void read_words(Task *task, Finder *finder, Analyzer *analyzer, TextOfVal
         analyzer_run(task, analyzer,
                      bytes_slice(text.text, value.offset, (size_t)value.offset + value.size),
                      TEXT_OF_DOCUMENT, (TokenSink){take_words, finder});
+        ARRAY_PUSH(task, &finder->wordless, finder->position);
     }
 }
 
@@ -68,6 +76,11 @@ static Occurrences find_term(Task *task, Finder *finder, const Node *node, Numbe
     return found;
 }
 
+static uint32_t word_at(const Finder *finder, uint32_t position) {
+    const Numbers *wordless = &finder->wordless;
+    return position - (uint32_t)first_at_least(wordless->items, 0, wordless->count, position);
+}
+
 // Makes hits of a term's occurrences: all of them or, given `others`, those within `distance`.
 static void add_hits(Task *task, Finder *finder, uint32_t term, Occurrences own,
                      const Occurrences *others, uint32_t distance) {
@@ -80,8 +93,9 @@ static void add_hits(Task *task, Finder *finder, uint32_t term, Occurrences own,
         if (flags->is_hit[i] || (others && !occurrence_is_near(own, i, *others, distance, layout)))
             continue;
         uint32_t start = own.starts->items[i];
-        uint32_t word = start - (uint32_t)layout_value_at(layout, start);
-        ARRAY_PUSH(task, &finder->text_hits->term_hits, (TermHit){word, word + own.span - 1, term});
+        ARRAY_PUSH(
+            task, &finder->text_hits->term_hits,
+            (TermHit){word_at(finder, start), word_at(finder, start + own.span - 1), start, term});
         flags->is_hit[i] = true;
         flags->count++;
     }
@@ -122,9 +136,8 @@ static int compare_term_hits(const void *a, const void *b) {
 // Makes one hit of term hits that share words or bytes. Different words can share bytes under an
 // FTS5 tokenizer, such as trigram.
 static void join_overlaps(Task *task, TextHits *text_hits) {
-    const Numbers *value_starts = &text_hits->layout.starts;
     SORT(task, &text_hits->term_hits, compare_term_hits);
-    for (size_t i = 0, value = 0; i < text_hits->term_hits.count && task_tick(task, i); i++) {
+    for (size_t i = 0; i < text_hits->term_hits.count && task_tick(task, i); i++) {
         TermHit next = text_hits->term_hits.items[i];
         Span first = text_hits->words.items[next.first_word],
              last = text_hits->words.items[next.last_word];
@@ -137,12 +150,8 @@ static void join_overlaps(Task *task, TextHits *text_hits) {
             open->term_hit_count++;
             continue;
         }
-        while (value + 1 < value_starts->count &&
-               value_starts->items[value + 1] <= next.first_word + value + 1)
-            value++;
         ARRAY_PUSH(task, &text_hits->hits,
-                   (Hit){next.first_word, next.last_word, next.first_word + (uint32_t)value,
-                         first.offset, end, i, 1});
+                   (Hit){next.first_word, next.last_word, next.position, first.offset, end, i, 1});
     }
 }
 
@@ -167,6 +176,7 @@ bool hits_find(Task *task, Analyzer *analyzer, const Query *query, TextOfValues 
     free(finder.flags);
     free(finder.positions);
     free(finder.is_visited);
+    ARRAY_FREE(&finder.wordless);
     ARRAY_FREE(&finder.starts[0]);
     ARRAY_FREE(&finder.starts[1]);
     return task_ok(task);

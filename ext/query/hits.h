@@ -7,9 +7,9 @@
 #include "store/spans.h"
 
 // One occurrence of a term. Its words are indexes in `TextHits.words`: unlike positions, those skip
-// no number between one value and the next.
+// no number for a join or for punctuation.
 typedef struct {
-    uint32_t first_word, last_word, term;
+    uint32_t first_word, last_word, position, term;
 } TermHit;
 
 // Term hits that overlap make one hit.

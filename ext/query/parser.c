@@ -36,18 +36,24 @@ static uint32_t parse_operand(Parser *parser, uint32_t column) {
                      term_make(parser->tree.task, &parser->terms, parser->next++, column));
 }
 
+static uint32_t unless_stop_words(const TreeBuilder *tree, uint32_t node) {
+    return tree_may_be_stop_words(tree, node) ? NO_NODE : node;
+}
+
 // Each neighbouring pair of terms is a NEAR of its own. Beside anything else, NEAR means AND. A
 // stop word between two terms is one more word that may lie between them.
 static uint32_t parse_chain(Parser *parser, uint32_t column) {
     TreeBuilder *tree = &parser->tree;
     size_t base = tree_begin_group(tree);
     uint32_t left = parse_operand(parser, column);
+    if (parser->next->kind == LEXEME_NEAR)
+        left = unless_stop_words(tree, left);
     bool left_is_paired = false;
     for (uint64_t carried_distance = 0; parser->next->kind == LEXEME_NEAR;) {
         uint32_t distance = (uint32_t)MIN(carried_distance + parser->next->number, INT32_MAX);
         if (!starts_operand(++parser->next))
             continue;
-        uint32_t right = parse_operand(parser, column);
+        uint32_t right = unless_stop_words(tree, parse_operand(parser, column));
         carried_distance = right == NO_NODE ? (uint64_t)distance + parser->last_word_count : 0;
         if (right == NO_NODE)
             continue;
@@ -81,6 +87,7 @@ static uint32_t parse_all(Parser *parser, uint32_t column) {
         negations = 0;
         tree_push(tree, node);
     }
+    tree_relax_stop_words(tree, base);
     return tree_group(tree, NODE_AND, base);
 }
 

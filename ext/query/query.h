@@ -3,6 +3,7 @@
 #pragma once
 
 #include "query/atoms.h"
+#include "text/aliases.h"
 #include "text/analyzer.h"
 
 enum { MAX_QUERY_BYTES = 64 * 1024, MAX_QUERY_DEPTH = 100 };
@@ -10,7 +11,7 @@ enum { MAX_QUERY_BYTES = 64 * 1024, MAX_QUERY_DEPTH = 100 };
 #define ANY_COLUMN UINT32_MAX
 #define NO_NODE UINT32_MAX
 
-// One word of a term.
+// One word of a term, or the punctuation between two characters of an unspaced script.
 typedef struct {
     uint32_t atom, from_start; // from_start: positions after the term's first word
     // How many slots, from this one on, have the same atoms and spacing as the term's first slots.
@@ -23,6 +24,7 @@ typedef struct {
     uint32_t first_slot, slot_count;
     uint32_t span; // in positions: more than the slots if stop words lie between
     uint32_t column;
+    bool may_be_stop_words; // all its words would be, with accents
 } Term;
 
 typedef enum { NODE_TERM, NODE_NEAR, NODE_AND, NODE_OR, NODE_NOT } NodeKind;
@@ -47,11 +49,17 @@ typedef struct {
     Analyzer *analyzer;
     const StringList *columns; // names with their final NUL
     bool hangul_is_prefix;
+    bool has_plain_stems; // words are both stemmed and folded: see text/aliases.h
 } QueryRules;
 
 // No text is a syntax error. Only the limits, and memory, make this fail.
 bool query_parse(Task *task, Query *query, const QueryRules *rules, Bytes text);
 void query_free(Query *query);
+
+static inline bool slot_is_punctuation(const Query *query, const Slot *slot) {
+    const AtomPart *part = atom_at(&query->atoms, slot->atom).parts;
+    return bytes_equal(part_spelling(&query->atoms, part), PUNCTUATION_ALIAS);
+}
 
 static inline const Node *query_child(const Query *query, const Node *node, size_t child) {
     return &query->nodes.items[query->children.items[node->first_child + child]];

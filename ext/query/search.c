@@ -15,8 +15,9 @@ static void weigh_terms(Task *task, Scoring *scoring, Totals totals) {
     for (size_t i = 0; scoring->idf && i < query->terms.count; i++) {
         const Term *term = &query->terms.items[i];
         for (size_t slot = term->first_slot; slot < term->first_slot + term->slot_count; slot++)
-            scoring->idf[i] += bm25_idf((double)totals.files,
-                                        (double)scoring->atoms.df[query->slots.items[slot].atom]);
+            if (!slot_is_punctuation(query, &query->slots.items[slot]))
+                scoring->idf[i] += bm25_idf(
+                    (double)totals.files, (double)scoring->atoms.df[query->slots.items[slot].atom]);
     }
 }
 

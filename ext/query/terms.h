@@ -4,12 +4,21 @@
 #include "query/lexer.h"
 #include "query/query.h"
 
+typedef enum {
+    ROLE_WORD,
+    ROLE_STOP_WORD,
+    ROLE_BARE_STOP_WORD, // a stop word without its accents, which may also be a word of its own
+    ROLE_PUNCTUATION,
+} TokenRole;
+
 typedef struct {
     Query *query;
     const QueryRules *rules;
-    StringSet known;         // numbered as the terms are
-    StringList words, forms; // of every lexeme that has been split
-    Buffer signature;
+    StringSet known; // numbered as the terms are
+    // The tokens of every lexeme that has been split:
+    StringList words, forms, aliases;
+    ARRAY(TokenRole) roles;
+    Buffer signature, alias;
 } TermMaker;
 
 // Finds the words of a lexeme's text. Returns whether there are any, counting stop words.

@@ -70,6 +70,43 @@ uint32_t tree_group(TreeBuilder *tree, NodeKind kind, size_t base) {
                                : make_node(tree, kind, 0, base);
 }
 
+bool tree_may_be_stop_words(const TreeBuilder *tree, uint32_t node) {
+    if (node == NO_NODE)
+        return false;
+    const Query *query = tree->query;
+    const Node *parent = &query->nodes.items[node];
+    if (parent->kind == NODE_TERM)
+        return query->terms.items[parent->number].may_be_stop_words;
+    for (size_t i = 0; i < parent->child_count; i++)
+        if (!tree_may_be_stop_words(tree, query->children.items[parent->first_child + i]))
+            return false;
+    return parent->kind != NODE_NOT;
+}
+
+// "a OR NOT a" matches every document, and scores those with a.
+static uint32_t make_optional(TreeBuilder *tree, uint32_t node) {
+    size_t base = tree_begin_group(tree);
+    tree_push(tree, node);
+    tree_push(tree, tree_not(tree, node));
+    return tree_group(tree, NODE_OR, base);
+}
+
+void tree_relax_stop_words(TreeBuilder *tree, size_t base) {
+    bool has_other = false;
+    for (size_t i = base; i < tree->stack.count && !has_other; i++) {
+        uint32_t child = tree->stack.items[i];
+        has_other = tree->query->nodes.items[child].kind != NODE_NOT &&
+                    !tree_may_be_stop_words(tree, child);
+    }
+    for (size_t i = base; i < tree->stack.count && has_other; i++) {
+        if (!tree_may_be_stop_words(tree, tree->stack.items[i]))
+            continue;
+        uint32_t optional = make_optional(tree, tree->stack.items[i]);
+        if (optional != NO_NODE)
+            tree->stack.items[i] = optional;
+    }
+}
+
 void tree_builder_free(TreeBuilder *tree) {
     string_set_free(&tree->known_nodes);
     ARRAY_FREE(&tree->stack);

@@ -29,6 +29,12 @@ static inline size_t tree_begin_group(const TreeBuilder *tree) {
 void tree_push(TreeBuilder *tree, uint32_t node);
 uint32_t tree_group(TreeBuilder *tree, NodeKind kind, size_t base);
 
+// Whether the node would have nothing to search for, had its words been typed with accents.
+bool tree_may_be_stop_words(const TreeBuilder *tree, uint32_t node);
+// Before an AND is made: each such child adds to the score but excludes nothing, provided that
+// some other child is searched for.
+void tree_relax_stop_words(TreeBuilder *tree, size_t base);
+
 static inline bool tree_is_term(const TreeBuilder *tree, uint32_t node) {
     return node != NO_NODE && tree->query->nodes.items[node].kind == NODE_TERM;
 }

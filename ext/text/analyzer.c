@@ -48,8 +48,7 @@ static bool hand_on_batch(Task *task, void *context) {
     if (task_ok(task) && batch->count > 0)
         analyzer->sink.take(task, analyzer->sink.context, batch);
     bool was_full = batch_is_full(batch);
-    batch->count = batch->bytes.size = 0;
-    batch->has_cut_word = false;
+    batch_empty(batch);
     return was_full ? task_poll(task) : task_ok(task);
 }
 

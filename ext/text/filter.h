@@ -9,10 +9,12 @@
 typedef struct {
     const WordRules *rules;
     struct sb_stemmer *stemmer;
-    CodePoints scratch;
-    Buffer result;
+    FoldScratch scratch;
+    Buffer result, plain_stem;
     WordCache results;
     BatchWords forms;
+    StringSet bare_stop_words; // those that have accents, without them; made for the first query
+    bool has_bare_stop_words;
 } WordFilter;
 
 static inline bool filter_is_needed(const WordRules *rules) {
@@ -23,5 +25,6 @@ static inline bool filter_is_needed(const WordRules *rules) {
 WordFilter *filter_open(Task *task, const WordRules *rules);
 void filter_close(WordFilter *filter);
 
-// Rewrites the batch's words and gives it their forms. Only in a query does a stop word have one.
+// Rewrites the batch's words and gives it their forms and aliases. Only in a query does a stop word
+// have one.
 bool filter_apply(Task *task, WordFilter *filter, TokenBatch *batch, TextPurpose purpose);

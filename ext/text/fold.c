@@ -8,7 +8,8 @@ enum {
     LONGEST_DECOMPOSITION = 18, // U+FDFA's
     // Composing never leaves less than a byte for every two code points.
     ENOUGH_CODE_POINTS = 2 * MAX_WORD_BYTES + 64,
-    CURLY_APOSTROPHE = 0x2019,
+    ARABIC_ZERO = 0x0660,
+    PERSIAN_ZERO = 0x06f0,
     DOT_ABOVE = 0x0307,
     CLASS_ABOVE = 230,
 };
@@ -51,19 +52,40 @@ static bool order_marks(Task *task, CodePoints *points) {
     return true;
 }
 
+static bool append_decomposed(Task *task, CodePoints *points, int32_t character,
+                              utf8proc_option_t options) {
+    if (!ARRAY_RESERVE(task, points, points->count + LONGEST_DECOMPOSITION))
+        return false;
+    int boundary = 0;
+    utf8proc_ssize_t added = utf8proc_decompose_char(character, points->items + points->count,
+                                                     LONGEST_DECOMPOSITION, options, &boundary);
+    points->count += added > 0 && added <= LONGEST_DECOMPOSITION ? (size_t)added : 0;
+    return true;
+}
+
+// NFD, without the invisible characters if `options` has UTF8PROC_IGNORE.
 static bool decompose(Task *task, CodePoints *points, Bytes word, utf8proc_option_t options) {
     points->count = 0;
-    for (size_t at = 0, turn = 0; at < word.size && points->count < ENOUGH_CODE_POINTS; turn++) {
+    for (size_t at = 0, turn = 0; at < word.size && points->count < ENOUGH_CODE_POINTS; turn++)
         if (!task_tick(task, turn) ||
-            !ARRAY_RESERVE(task, points, points->count + LONGEST_DECOMPOSITION))
+            !append_decomposed(task, points, utf8_next(word, &at), UTF8PROC_DECOMPOSE | options))
             return false;
-        int boundary = 0;
-        utf8proc_ssize_t added =
-            utf8proc_decompose_char(utf8_next(word, &at), points->items + points->count,
-                                    LONGEST_DECOMPOSITION, options, &boundary);
-        points->count += added > 0 && added <= LONGEST_DECOMPOSITION ? (size_t)added : 0;
-    }
     return order_marks(task, points);
+}
+
+// The marks must be in order before case is folded, because that turns one of them, Greek's iota
+// subscript, into a letter.
+static bool decompose_without_case(Task *task, FoldScratch *scratch, Bytes word) {
+    CodePoints *folded = &scratch->folded;
+    folded->count = 0;
+    if (!decompose(task, &scratch->decomposed, word, UTF8PROC_IGNORE))
+        return false;
+    for (size_t i = 0; i < scratch->decomposed.count && folded->count < ENOUGH_CODE_POINTS; i++)
+        if (!append_decomposed(task, folded, scratch->decomposed.items[i],
+                               UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD |
+                                   UTF8PROC_IGNORE))
+            return false;
+    return order_marks(task, folded);
 }
 
 static bool compose(Task *task, CodePoints *points, Buffer *out) {
@@ -74,56 +96,78 @@ static bool compose(Task *task, CodePoints *points, Buffer *out) {
     return task_ok(task);
 }
 
-bool fold_case(Task *task, CodePoints *scratch, Bytes word, bool straighten_apostrophes,
+bool fold_case(Task *task, FoldScratch *scratch, Bytes word, bool straighten_apostrophes,
                Buffer *out) {
-    if (!decompose(task, scratch, word,
-                   UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE))
+    if (!decompose_without_case(task, scratch, word))
         return false;
+    CodePoints *folded = &scratch->folded;
     size_t kept = 0;
     bool follows_i = false;
-    for (size_t i = 0; i < scratch->count; i++) {
-        int32_t character = scratch->items[i];
+    for (size_t i = 0; i < folded->count; i++) {
+        int32_t character = folded->items[i];
         // İ has by now become an i with a second dot.
         if (character == DOT_ABOVE && follows_i)
             continue;
-        int place = combining_class(character);
-        follows_i = character == 'i' || (follows_i && place > 0 && place < CLASS_ABOVE);
-        scratch->items[kept++] =
-            character == CURLY_APOSTROPHE && straighten_apostrophes ? '\'' : character;
+        int class = combining_class(character);
+        follows_i = character == 'i' || (follows_i && class > 0 && class < CLASS_ABOVE);
+        bool is_apostrophe = character == CURLY_APOSTROPHE || character == MODIFIER_APOSTROPHE;
+        folded->items[kept++] = is_apostrophe && straighten_apostrophes ? '\'' : character;
     }
-    scratch->count = kept;
-    return compose(task, scratch, out);
+    folded->count = kept;
+    return compose(task, folded, out);
 }
 
-// These letters have no decomposition to strip.
-static int32_t without_stroke(int32_t character) {
-    switch (character) {
-    case 0x0142:
-        return 'l';
-    case 0x00f8:
-        return 'o';
-    case 0x0111:
-        return 'd';
-    case 0x0131:
-        return 'i';
-    default:
-        return character;
-    }
+// The plain spelling of a letter that has no decomposition to strip, or NULL.
+static const char *plain_spelling(int32_t character) {
+    static const struct {
+        int32_t letter;
+        const char *spelling;
+    } spellings[] = {
+        {U'æ', "ae"},       {U'ø', "o"},  {U'đ', "d"},  {U'ı', "i"},
+        {U'ł', "l"},        {U'œ', "oe"}, {0x0640, ""}, // tatweel, which only stretches a word
+        {0x0671, "\u0627"},                             // alef with wasla
+        {0x0672, "\u0627"},                             // alef with wavy hamza above
+        {0x0673, "\u0627"},                             // and below
+        {0x06a9, "\u0643"},                             // Persian kaf
+        {0x06cc, "\u064a"},                             // Persian yeh
+    };
+    for (size_t i = 0; i < LENGTH_OF(spellings) && spellings[i].letter <= character; i++)
+        if (spellings[i].letter == character)
+            return spellings[i].spelling;
+    return NULL;
 }
 
-bool fold_accents(Task *task, CodePoints *scratch, Bytes word, Buffer *out) {
-    if (!decompose(task, scratch, word, UTF8PROC_DECOMPOSE))
+static int32_t with_arabic_digits(int32_t character) {
+    bool is_persian = character >= PERSIAN_ZERO && character <= PERSIAN_ZERO + 9;
+    return is_persian ? character - PERSIAN_ZERO + ARABIC_ZERO : character;
+}
+
+bool fold_accents(Task *task, FoldScratch *scratch, Bytes word, Buffer *out) {
+    if (!decompose(task, &scratch->decomposed, word, 0))
         return false;
-    size_t kept = 0;
+    CodePoints *folded = &scratch->folded;
+    folded->count = 0;
     int32_t base = 0;
-    for (size_t i = 0; i < scratch->count; i++) {
-        int32_t character = scratch->items[i];
-        if (!character_is_mark(character))
-            base = character;
-        else if (character_is_accent(character, base))
-            continue;
-        scratch->items[kept++] = without_stroke(character);
+    for (size_t i = 0; i < scratch->decomposed.count && task_ok(task); i++) {
+        int32_t character = scratch->decomposed.items[i];
+        bool is_mark = character_is_mark(character);
+        const char *plain = plain_spelling(character);
+        if (plain) {
+            Bytes spelling = bytes_of(plain);
+            for (size_t at = 0; at < spelling.size;) {
+                base = utf8_next(spelling, &at);
+                ARRAY_PUSH(task, folded, base);
+            }
+        } else if (!is_mark || !character_is_accent(character, base)) {
+            base = is_mark ? base : character;
+            ARRAY_PUSH(task, folded, with_arabic_digits(character));
+        }
     }
-    scratch->count = kept;
-    return compose(task, scratch, out);
+    // Dropping a tatweel can bring two runs of marks together.
+    return order_marks(task, folded) && compose(task, folded, out);
+}
+
+void fold_scratch_free(FoldScratch *scratch) {
+    ARRAY_FREE(&scratch->decomposed);
+    ARRAY_FREE(&scratch->folded);
 }

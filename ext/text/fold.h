@@ -5,9 +5,16 @@
 
 typedef ARRAY(int32_t) CodePoints;
 
+typedef struct {
+    CodePoints decomposed, folded;
+} FoldScratch;
+
+void fold_scratch_free(FoldScratch *scratch);
+
 // Both append to `out`, and work in `scratch`.
 
 // NFKC case folding. Of a huge word, it folds only a little more than MAX_WORD_BYTES.
-bool fold_case(Task *task, CodePoints *scratch, Bytes word, bool straighten_apostrophes,
+bool fold_case(Task *task, FoldScratch *scratch, Bytes word, bool straighten_apostrophes,
                Buffer *out);
-bool fold_accents(Task *task, CodePoints *scratch, Bytes word, Buffer *out);
+// What `accents=fold` does to a word whose case is folded.
+bool fold_accents(Task *task, FoldScratch *scratch, Bytes word, Buffer *out);

@@ -1,5 +1,7 @@
 #include "text/splitter.h"
 
+#include "text/characters.h"
+#include "text/emoji.h"
 #include "text/utf8.h"
 
 _Static_assert(BATCH_CAPACITY >= BATCH_FULL + KERNEL_WINDOW / 2 + KERNEL_SCRIBBLE,
@@ -20,8 +22,10 @@ static void add_tokenchars(Task *task, Splitter *splitter, Bytes tokenchars) {
             ARRAY_PUSH(task, &splitter->wide_tokenchars, (uint32_t)character);
     }
     splitter->straightens_apostrophes = splitter->is_word_byte['\''];
-    if (splitter->straightens_apostrophes)
-        ARRAY_PUSH(task, &splitter->wide_tokenchars, U'’');
+    if (splitter->straightens_apostrophes) {
+        ARRAY_PUSH(task, &splitter->wide_tokenchars, CURLY_APOSTROPHE);
+        ARRAY_PUSH(task, &splitter->wide_tokenchars, MODIFIER_APOSTROPHE);
+    }
     numbers_sort_distinct(&splitter->wide_tokenchars);
 }
 
@@ -53,7 +57,7 @@ bool splitter_open(Task *task, Splitter *splitter, const WordRules *rules) {
 
 void splitter_close(Splitter *splitter) {
     ARRAY_FREE(&splitter->wide_tokenchars);
-    ARRAY_FREE(&splitter->scratch);
+    fold_scratch_free(&splitter->scratch);
     word_cache_free(&splitter->folded_words);
 }
 
@@ -89,6 +93,8 @@ static size_t split_ascii(Task *task, const Splitter *splitter, Bytes text, size
     if (runs.count > 0 && runs.ends[runs.count - 1] == runs.scanned &&
         at + runs.scanned < text.size)
         runs.scanned = runs.starts[--runs.count]; // the last word may go on
+    else if (runs.scanned > 0 && keycap_starts_at(text, at + runs.scanned - 1))
+        runs.scanned--; // this # or * is no separator
 
     uint32_t text_base = (uint32_t)at, bytes_base = (uint32_t)batch->bytes.size;
     for (size_t token = first; token < first + runs.count; token++) {

@@ -15,7 +15,7 @@ typedef struct {
     bool is_word_byte[128];
     Numbers wide_tokenchars; // those beyond ASCII, sorted
     bool straightens_apostrophes;
-    CodePoints scratch;
+    FoldScratch scratch;
     WordCache folded_words;
 } Splitter;
 
@@ -25,7 +25,7 @@ void splitter_close(Splitter *splitter);
 // Adds words from `at` on, until the batch is full or the text ends. Returns where to go on.
 size_t splitter_fill(Task *task, Splitter *splitter, Bytes text, size_t at, TokenBatch *batch);
 
-// The plain routines: each reads one separator or one word, and returns where it ends.
+// The plain routines: each reads one separator or one word, and returns where to go on.
 size_t split_unicode(Task *task, Splitter *splitter, Bytes text, size_t at, TokenBatch *batch);
 size_t split_classic(Task *task, const Splitter *splitter, Bytes text, size_t at,
                      TokenBatch *batch);

@@ -95,7 +95,7 @@ static void check_document(sqlite3 *db, Bytes bytes, const char *encoding, bool 
                  bytes);
     if (strcmp(encoding, "utf-8") == 0) {
         check_text(db, bytes, is_built_in);
-    } else if (!bytes_start_with(bytes, bytes_of("\xef\xbb\xbf"))) { // a mark under any encoding
+    } else if (!bytes_start_with(bytes, bytes_of("\xef\xbb\xbf"))) { // a BOM under any encoding
         Bytes text = decoded(encoding, bytes);
         if (text.data)
             check_text(db, text, is_built_in);

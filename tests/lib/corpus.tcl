@@ -3,10 +3,11 @@
 
 namespace eval corpus {
     variable ASCII [split aabcdeeinostzABEZ019 ""]
-    variable BEYOND_ASCII [list é É e\u0301 ß ñ Ж ж я Σ σ ς İ ﬁ ² Ａ ｂ 京 都 の कि ता \u00ad \u200d]
+    variable BEYOND_ASCII [list é É e\u0301 ß ñ Ж ж я Σ σ ς İ ﬁ ² Ａ ｂ 京 都 の कि ता \u00ad \u200d \
+        \u2f08 \u200e 京。都 の,京]
     variable ASCII_GAPS [list " " " " " " " " " " \n \r\n \t \f \v ", " ". " - ' _ / \" \\ \x7f \
         @ \[ ` \{ : [string repeat " " 17] [string repeat - 70] [string repeat \n 300]]
-    variable WIDE_GAPS [list \u00a0 \u3000 — ’ … € " \u0301"]
+    variable WIDE_GAPS [list \u00a0 \u3000 — ’ … € 。 \u02bc " ✅ " " \u0301"]
 }
 
 proc corpus::seed {seed} {

@@ -3,7 +3,7 @@
 
 namespace eval oracle {
     # Where NFKC case folding differs from lower-casing.
-    variable FOLDS [list ß ss ς σ ﬁ fi ² 2 ａ a ｂ b e\u0301 é \u00ad {} \u200d {}]
+    variable FOLDS [list ß ss ς σ ﬁ fi ² 2 ａ a ｂ b e\u0301 é \u00ad {} \u200d {} \u200e {} \u2f08 人]
     variable SPACES [list " " \t \r \n \f]
 }
 
@@ -11,7 +11,8 @@ proc oracle::byte_count {text} {
     string length [encoding convertto utf-8 $text]
 }
 
-# What a character does to a word: starts or extends one, is one, only extends one, or ends one.
+# What a character is to a word. Letters make runs, and so do superscripts. An ideograph or an emoji
+# is a word by itself. A mark only extends a word, and a gap or punctuation ends one.
 proc oracle::role {tokenizer character} {
     variable SPACES
     if {$tokenizer ne "unicode"} {
@@ -19,32 +20,49 @@ proc oracle::role {tokenizer character} {
     }
     switch -regexp -- $character {
         {[\u0300-\u036f\u093e-\u094d\u00ad\u200d]} {return mark}
-        {[\u3041-\u3096\u4e00-\u9fa5]} {return ideograph}
-        {[[:alnum:]²]} {return letter}
-        default {return gap}
+        {[\u3041-\u3096\u4e00-\u9fa5\u2f08]} {return ideograph}
+        ² {return superscript}
+        ✅ {return emoji}
+        \u200e {return directional}
+        \u02bc {return punctuation}
+        {[[:alnum:]]} {return letter}
+        {[\u0000-\u0020\u007f\u00a0\u3000\ufeff]} {return gap}
+        default {return punctuation}
     }
 }
 
-# The stretches of text that may be words, as {run offset run offset ...}.
+# The stretches of text that may be words, as {run offset run offset ...}. Punctuation that takes a
+# position is an empty run.
 proc oracle::runs {tokenizer text} {
     variable known
     set runs {}
     set run ""
     set offset 0
+    lassign {"" "" 0} opener held is_punctuated
     foreach character [split "$text " ""] {
         if {![info exists known($tokenizer,$character)]} {
             set known($tokenizer,$character) \
                 [list [role $tokenizer $character] [byte_count $character]]
         }
         lassign $known($tokenizer,$character) role size
-        if {$run ne "" && $role ne "mark" && ($role ne "letter" || $opener ne "letter")} {
+        set extends [expr {$opener ne "emoji" && ($role in {mark directional} ||
+                           $role eq $opener && $role ne "ideograph")}]
+        if {$run ne "" && !$extends} {
             lappend runs $run $start
             set run ""
         }
-        if {$run ne ""} {
-            append run $character
-        } elseif {$role eq "letter" || $role eq "ideograph"} {
-            lassign [list $character $role $offset] run opener start
+        if {$run ne "" && $role eq "directional"} {
+            append held $character
+        } elseif {$run ne ""} {
+            append run $held $character
+            set held ""
+        } elseif {$role in {letter ideograph superscript emoji}} {
+            if {$is_punctuated && $opener eq "ideograph" && $role eq "ideograph"} {
+                lappend runs "" $offset
+            }
+            lassign [list $character $role $offset "" 0] run opener start held is_punctuated
+        } elseif {$role eq "punctuation"} {
+            set is_punctuated 1
         }
         incr offset $size
     }
@@ -62,13 +80,15 @@ proc oracle::fold {tokenizer run} {
 
 # The words of a text, as {word position offset length word ...}.
 proc oracle::tokens {tokenizer text} {
-    set mark_size [expr {[regsub {^\ufeff} $text "" text] ? 3 : 0}]
+    set bom_size [expr {[regsub {^\ufeff} $text "" text] ? 3 : 0}]
     set tokens {}
     set position -1
     foreach {run offset} [runs $tokenizer $text] {
         set word [fold $tokenizer $run]
-        if {$word ne ""} {
-            lappend tokens $word [incr position] [expr {$offset + $mark_size}] [byte_count $run]
+        if {$run eq ""} {
+            incr position
+        } elseif {$word ne ""} {
+            lappend tokens $word [incr position] [expr {$offset + $bom_size}] [byte_count $run]
         }
     }
     return $tokens

@@ -1,0 +1,3 @@
+# What the tests of words read: Unicode's own test files, and Snowball's vocabularies.
+
+TEST_PACKAGES += unicode-data bzip2 snowball-data
