@@ -5,7 +5,12 @@
 
 #include <utf8proc.h>
 
-enum { FIRST_RADICAL = 0x2e80, FIRST_IDEOGRAPH = 0x3400 };
+enum {
+    FIRST_RADICAL = 0x2e80,
+    FIRST_IDEOGRAPH = 0x3400,
+    FIRST_COMMON_IDEOGRAPH = 0x4e00,
+    LAST_COMMON_IDEOGRAPH = 0x9fff,
+};
 
 typedef struct {
     int32_t first, last;
@@ -132,7 +137,15 @@ static bool is_emoji(int32_t character, const utf8proc_property_t *property) {
     return character_is_flag_letter(character) || character_is_skin_tone(character);
 }
 
-CharacterClass character_class(int32_t character) {
+// For a letter or number that no other rule takes.
+static CharacterClass class_by_script(int32_t character) {
+    if (IS_IN(SOLITARY, character))
+        return CHARACTER_SOLITARY;
+    return IS_IN(HANGUL, character) ? CHARACTER_HANGUL : CHARACTER_LETTER;
+}
+
+// Out of line, so that the common letters do not pay for its registers.
+__attribute__((noinline)) static CharacterClass class_by_rules(int32_t character) {
     const utf8proc_property_t *property = utf8proc_get_property(character);
     utf8proc_category_t category = (utf8proc_category_t)property->category;
     if (is_mark_category(category) || is_joiner(character) || is_voicing_sign(character))
@@ -147,9 +160,18 @@ CharacterClass character_class(int32_t character) {
         return IS_IN(DIRECTIONAL, character) ? CHARACTER_DIRECTIONAL : CHARACTER_SEPARATOR;
     if (category == UTF8PROC_CATEGORY_NO && is_superscript_digit(character))
         return CHARACTER_SUPERSCRIPT;
-    if (IS_IN(SOLITARY, character))
+    return class_by_script(character);
+}
+
+CharacterClass character_class(int32_t character) {
+    if (character >= FIRST_COMMON_IDEOGRAPH && character <= LAST_COMMON_IDEOGRAPH)
         return CHARACTER_SOLITARY;
-    return IS_IN(HANGUL, character) ? CHARACTER_HANGUL : CHARACTER_LETTER;
+    // The only letter of these three categories that has a rule of its own is the emoji ℹ.
+    utf8proc_category_t category = utf8proc_category(character);
+    bool is_plain_letter = category == UTF8PROC_CATEGORY_LL || category == UTF8PROC_CATEGORY_LU ||
+                           category == UTF8PROC_CATEGORY_LO;
+    return is_plain_letter && character != U'ℹ' ? class_by_script(character)
+                                                : class_by_rules(character);
 }
 
 bool character_is_letter(int32_t character) {

@@ -24,10 +24,7 @@ static int32_t read_character(Bytes text, size_t *at) {
     return *at < text.size ? utf8_next(text, at) : END_OF_TEXT;
 }
 
-bool keycap_starts_at(Bytes text, size_t at) {
-    uint8_t key = text.data[at++];
-    if (key != '#' && key != '*' && (key < '0' || key > '9'))
-        return false;
+bool keycap_follows(Bytes text, size_t at) {
     int32_t next = read_character(text, &at);
     return (is_variation_selector(next) ? read_character(text, &at) : next) == KEYCAP;
 }

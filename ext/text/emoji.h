@@ -5,7 +5,13 @@
 #include "base/buffer.h"
 
 // A keycap is a digit, # or *, perhaps a variation selector, and U+20E3.
-bool keycap_starts_at(Bytes text, size_t at);
+bool keycap_follows(Bytes text, size_t at);
+
+static inline bool keycap_starts_at(Bytes text, size_t at) {
+    uint8_t key = text.data[at];
+    return ((key >= '0' && key <= '9') || key == '#' || key == '*') && keycap_follows(text, at + 1);
+}
+
 // Whether the character here is ↔ with a stroke through it, which is ↮ decomposed, and no emoji.
 bool struck_arrow_starts_at(Bytes text, size_t at);
 

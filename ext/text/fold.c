@@ -52,40 +52,48 @@ static bool order_marks(Task *task, CodePoints *points) {
     return true;
 }
 
-static bool append_decomposed(Task *task, CodePoints *points, int32_t character,
-                              utf8proc_option_t options) {
+static inline bool append_decomposed(Task *task, CodePoints *points, int32_t character,
+                                     utf8proc_option_t options) {
     if (!ARRAY_RESERVE(task, points, points->count + LONGEST_DECOMPOSITION))
         return false;
     int boundary = 0;
-    utf8proc_ssize_t added = utf8proc_decompose_char(character, points->items + points->count,
-                                                     LONGEST_DECOMPOSITION, options, &boundary);
+    utf8proc_ssize_t added =
+        utf8proc_decompose_char(character, points->items + points->count, LONGEST_DECOMPOSITION,
+                                UTF8PROC_DECOMPOSE | options, &boundary);
     points->count += added > 0 && added <= LONGEST_DECOMPOSITION ? (size_t)added : 0;
     return true;
 }
 
-// NFD, without the invisible characters if `options` has UTF8PROC_IGNORE.
+// NFD, and whatever else `options` asks of utf8proc.
 static bool decompose(Task *task, CodePoints *points, Bytes word, utf8proc_option_t options) {
     points->count = 0;
     for (size_t at = 0, turn = 0; at < word.size && points->count < ENOUGH_CODE_POINTS; turn++)
         if (!task_tick(task, turn) ||
-            !append_decomposed(task, points, utf8_next(word, &at), UTF8PROC_DECOMPOSE | options))
+            !append_decomposed(task, points, utf8_next(word, &at), options))
             return false;
     return order_marks(task, points);
 }
 
-// The marks must be in order before case is folded, because that turns one of them, Greek's iota
-// subscript, into a letter.
+static bool has_mark_on_iota(const CodePoints *points) {
+    for (size_t i = 1; i < points->count; i++)
+        if (points->items[i - 1] == U'ι' && combining_class(points->items[i]) > 0)
+            return true;
+    return false;
+}
+
 static bool decompose_without_case(Task *task, FoldScratch *scratch, Bytes word) {
+    const utf8proc_option_t options = UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE;
     CodePoints *folded = &scratch->folded;
+    if (!decompose(task, folded, word, options) || !has_mark_on_iota(folded))
+        return task_ok(task);
+    // Folding turns one mark, the iota subscript, into a letter, and the marks after it could not
+    // then move in front. So start again, and put the marks in order first.
     folded->count = 0;
-    if (!decompose(task, &scratch->decomposed, word, UTF8PROC_IGNORE))
-        return false;
+    decompose(task, &scratch->decomposed, word, UTF8PROC_IGNORE);
     for (size_t i = 0; i < scratch->decomposed.count && folded->count < ENOUGH_CODE_POINTS; i++)
-        if (!append_decomposed(task, folded, scratch->decomposed.items[i],
-                               UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD |
-                                   UTF8PROC_IGNORE))
+        if (!append_decomposed(task, folded, scratch->decomposed.items[i], options))
             return false;
-    return order_marks(task, folded);
+    return task_ok(task) && order_marks(task, folded);
 }
 
 static bool compose(Task *task, CodePoints *points, Buffer *out) {

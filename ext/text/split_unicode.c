@@ -11,14 +11,14 @@ static bool is_wide_tokenchar(const Splitter *splitter, int32_t character) {
 }
 
 // Moves past the character at `*at`, and gives its class.
-static CharacterClass read_class(const Splitter *splitter, Bytes text, size_t *at) {
+static inline CharacterClass read_class(const Splitter *splitter, Bytes text, size_t *at) {
     size_t start = *at;
     int32_t character = utf8_next(text, at);
     if (character <= '9' && keycap_starts_at(text, start))
         return CHARACTER_EMOJI;
     if (character < 0x80)
         return splitter->is_word_byte[character] ? CHARACTER_LETTER : CHARACTER_SEPARATOR;
-    if (is_wide_tokenchar(splitter, character))
+    if (splitter->wide_tokenchars.count > 0 && is_wide_tokenchar(splitter, character))
         return CHARACTER_LETTER;
     CharacterClass class = character_class(character);
     bool is_struck = class == CHARACTER_EMOJI && struck_arrow_starts_at(text, start);
