@@ -11,7 +11,7 @@ BASE_FLAGS := -std=c11 -D_GNU_SOURCE -Iext -Ibuild/generated -fPIC -pthread -ffp
 	-fvisibility=hidden
 LIBRARIES := -Wl,-Bstatic -lutf8proc -lstemmer -lxxhash -lz -Wl,-Bdynamic -lm
 SOURCES := $(wildcard ext/*.c ext/*/*.c)
-GENERATED := build/generated/views.inc
+GENERATED := build/generated/views.inc build/generated/format1-views.inc
 
 BUILD_PACKAGES := gcc libc6-dev libsqlite3-dev libutf8proc-dev libstemmer-dev libxxhash-dev zlib1g-dev
 INSTALL_MISSING := scripts/install-missing.sh
@@ -45,9 +45,11 @@ build/generated/has-libraries:
 	@scripts/check-libraries.sh $(CC) $(CPPFLAGS) $(LDFLAGS)
 	@mkdir -p $(@D) && touch $@
 
-build/generated/views.inc: scripts/embed-views.sh $(wildcard sql/views/*.sql)
+build/generated/views.inc: $(wildcard sql/views/*.sql)
+build/generated/format1-views.inc: $(wildcard ext/format1/views/*.sql)
+$(GENERATED): scripts/embed-views.sh
 	@mkdir -p $(@D)
-	@$^ > $@
+	@$< $(filter %.sql,$^) > $@
 
 demo:
 	@$(INSTALL_MISSING) $(BUILD_PACKAGES) sqlite3

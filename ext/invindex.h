@@ -4,7 +4,7 @@
 
 #include <sqlite3.h>
 
-#define INVINDEX_VERSION "0.1.0"
+#define INVINDEX_VERSION "0.2.0"
 
 #ifdef __cplusplus
 extern "C" {

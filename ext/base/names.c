@@ -1,5 +1,14 @@
 #include "base/names.h"
 
+#include "base/sqlite.h"
+
+const char *name_list_find(const StringList *names, const char *name) {
+    for (size_t i = 0; i < string_count(names); i++)
+        if (sqlite3_stricmp(name_at(names, i), name) == 0)
+            return name_at(names, i);
+    return NULL;
+}
+
 static bool is_space(uint8_t byte) {
     return byte == ' ' || (byte >= '\t' && byte <= '\r');
 }

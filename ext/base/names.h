@@ -12,6 +12,9 @@ static inline bool name_list_add(Task *task, StringList *names, const char *name
     return string_list_add(task, names, (Bytes){(const uint8_t *)name, strlen(name) + 1});
 }
 
+// The name as the list spells it, whatever its case; or NULL.
+const char *name_list_find(const StringList *names, const char *name);
+
 Bytes trim_spaces(Bytes text);
 
 // Adds the text, with a final NUL, and without its quotes if it is one quoted string.

@@ -128,6 +128,18 @@ char *sql_string(Task *task, sqlite3 *db, const char *format, ...) {
     return copy;
 }
 
+int64_t sql_pragma(Task *task, sqlite3 *db, const char *schema, const char *name,
+                   int64_t otherwise) {
+    if (!task_ok(task))
+        return otherwise;
+    sqlite3_stmt *row = sql_prepare(task, db, "PRAGMA \"%w\".%s", schema, name);
+    int64_t value = sql_step(task, row) ? sqlite3_column_int64(row, 0) : otherwise;
+    sqlite3_finalize(row);
+    if (task->code == SQLITE_AUTH)
+        task_clear(task);
+    return value;
+}
+
 bool sql_text_is_utf8(Task *task, sqlite3 *db) {
     return sql_integer(task, db, "SELECT length(CAST('a' AS BLOB))") == 1;
 }

@@ -25,6 +25,10 @@ int64_t sql_integer(Task *task, sqlite3 *db, const char *format, ...);
 // The first value of the first row, to be freed; NULL if there is none.
 char *sql_string(Task *task, sqlite3 *db, const char *format, ...);
 
+// A PRAGMA's value, or `otherwise` if an authorizer withholds it.
+int64_t sql_pragma(Task *task, sqlite3 *db, const char *schema, const char *name,
+                   int64_t otherwise);
+
 bool sql_text_is_utf8(Task *task, sqlite3 *db);
 
 // A NULL gives no bytes. Text is followed by a NUL.

@@ -24,7 +24,8 @@ static bool check_agreement(Task *task, const Options *own, const Index *other) 
         task_fail(task, SQLITE_ERROR,
                   "cannot merge '%s': the options must agree, but its stopwords differ",
                   other->name);
-    if (own->words_version != theirs->words_version)
+    // Our own rules may differ: an index with no source could never catch up with them.
+    if (own->libraries != theirs->libraries)
         task_fail(task, SQLITE_ERROR,
                   "cannot merge '%s': its words were made with other Unicode tables or stemmers",
                   other->name);
@@ -94,7 +95,6 @@ static void absorb(Task *task, Index *target, void *context) {
         return;
     }
     // The savepoint holds the other's transaction open too, from its first read.
-    other->knows_data_version = false;
     if (!index_load_current(task, other) ||
         !check_agreement(task, &target->setup->options, other) ||
         other->current->members.count == 0)

@@ -1,6 +1,7 @@
 // invindex_check, and the part of it that PRAGMA integrity_check runs.
 #include "base/key.h"
 #include "index/maintain.h"
+#include "options/stop_words.h"
 #include "store/verify.h"
 
 bool index_check_stored(Task *task, Index *index) {
@@ -37,6 +38,7 @@ static void compare_with_source(Task *task, Index *index) {
                   "trigger saw; invindex_rebuild takes them in",
                   index->setup->table.name, string_count(&keys), buffer_string(&first));
     }
+    table_need_keys(task, index->store.db, &index->setup->table, &shape);
     index->is_updating = false;
     buffer_free(&first);
     string_list_free(&keys);
@@ -44,7 +46,6 @@ static void compare_with_source(Task *task, Index *index) {
 }
 
 bool index_check(Task *task, Index *index) {
-    index->knows_data_version = false;
     if (index_check_stored(task, index) && index_load_current(task, index) && index->setup->is_live)
         compare_with_source(task, index);
     return task_ok(task);

@@ -1,6 +1,5 @@
 #include "index/index.h"
 
-#include "base/names.h"
 #include "base/sql.h"
 
 Connection *connection_create(sqlite3 *db) {
@@ -19,11 +18,6 @@ Index *index_open(Task *task, Connection *connection, const char *schema, const 
     for (Index *index = connection->indexes; index; index = index->next) {
         if (sqlite3_stricmp(index->schema, schema) != 0 || sqlite3_stricmp(index->name, name) != 0)
             continue;
-        // SQLite connects anew when it has reloaded the schema. That follows a rollback of DDL,
-        // after which a schema_version can come round again, or an ATTACH of another file.
-        index->knows_data_version = false;
-        if (index->live.schema_may_be_uncommitted && !index->is_updating)
-            live_forget(&index->live);
         index->references++;
         return index;
     }
@@ -49,7 +43,7 @@ void index_forget(Index *index) {
     setup_release(index->setup);
     index->current = index->stored = NULL;
     index->setup = NULL;
-    index->knows_data_version = false;
+    index->records = 0;
     store_close(&index->store);
 }
 
@@ -62,53 +56,12 @@ void index_release(void *reference) {
     while (*link != index)
         link = &(*link)->next;
     *link = index->next;
-    if (connection->last_planned == index)
-        connection->last_planned = NULL;
     index_forget(index);
     sql_discard(&index->interrupt_probe);
     free(index->schema);
     free(index->name);
     free(index);
     connection_release(connection);
-}
-
-// SQLite resolves the name by its own rules, and planning the query shows us what it found.
-static Index *plan_query_of(Task *task, Connection *connection, const char *schema,
-                            const char *name) {
-    connection->last_planned = NULL;
-    sqlite3_stmt *query =
-        schema
-            ? sql_prepare(task, connection->db, "SELECT 1 FROM \"%w\".\"%w\" LIMIT 0", schema, name)
-            : sql_prepare(task, connection->db, "SELECT 1 FROM \"%w\" LIMIT 0", name);
-    Index *index = connection->last_planned;
-    if (index && sqlite3_stricmp(index->name, name) == 0) {
-        sql_step(task, query); // plans again if the schema turns out to have changed
-        index = connection->last_planned;
-    }
-    if (!task_ok(task) || (index && sqlite3_stricmp(index->name, name) != 0))
-        index = NULL;
-    if (index)
-        index->references++;
-    sqlite3_finalize(query);
-    if (task->code == SQLITE_ERROR)
-        task_clear(task);
-    return index;
-}
-
-Index *connection_find_index(Task *task, Connection *connection, Bytes name) {
-    if (!task_ok(task))
-        return NULL;
-    Index *index = plan_query_of(task, connection, NULL, (const char *)name.data);
-    StringList parts = {0};
-    if (!index && task_ok(task) && name_list_split(task, &parts, name, '.') &&
-        string_count(&parts) <= 2)
-        index =
-            plan_query_of(task, connection, string_count(&parts) == 2 ? name_at(&parts, 0) : NULL,
-                          name_at(&parts, string_count(&parts) - 1));
-    string_list_free(&parts);
-    if (!index)
-        task_fail(task, SQLITE_ERROR, "no such index: '%.*s'", BYTES_FORMAT(name));
-    return index;
 }
 
 // SQLite 3.40 has no sqlite3_is_interrupted, but any statement fails once it is.
@@ -128,9 +81,7 @@ sqlite3_stmt *index_hold_transaction(Task *task, const Index *index) {
     return hold;
 }
 
-bool index_load_stored(Task *task, Index *index) {
-    if (!task_ok(task))
-        return false;
+static bool read_stored(Task *task, Index *index) {
     Snapshot *stored = snapshot_load(task, &index->store, index->stored);
     if (!stored) {
         // If the options are lost too, or are of a newer format, that is the thing to say.
@@ -147,7 +98,6 @@ bool index_load_stored(Task *task, Index *index) {
     index->stored = stored;
     if (index->setup && index->setup->hash == stored->options_hash)
         return true;
-    live_forget(&index->live);
     setup_release(index->setup);
     index->setup = setup_load(task, &index->store);
     if (index->setup && index->setup->hash != stored->options_hash)
@@ -155,28 +105,41 @@ bool index_load_stored(Task *task, Index *index) {
     return task_ok(task);
 }
 
-bool index_load_current(Task *task, Index *index) {
-    // Outside a write transaction, an unchanged data version means an unchanged database.
-    sqlite3 *db = index->store.db;
-    unsigned version = 0;
-    bool has_version =
-        sqlite3_txn_state(db, index->schema) == SQLITE_TXN_READ &&
-        sqlite3_file_control(db, index->schema, SQLITE_FCNTL_DATA_VERSION, &version) == SQLITE_OK;
-    if (has_version && index->knows_data_version && version == index->data_version)
+bool index_load_stored(Task *task, Index *index) {
+    if (!task_ok(task))
+        return false;
+    if (index->has_reconnected) {
+        store_discard_statements(&index->store);
+        log_close(&index->live.log);
+        index->has_reconnected = false;
+    }
+    StoreProbe probe = store_probe(task, &index->store);
+    if (probe.schema_may_differ)
+        live_forget_schema(&index->live);
+    if (!task_ok(task) || (index->records != 0 && index->records == probe.records))
         return task_ok(task);
+    live_forget(&index->live);
+    index->records = read_stored(task, index) ? probe.records : 0;
+    return task_ok(task);
+}
+
+bool index_load_setup(Task *task, Index *index) {
     if (index->is_updating)
         return task_fail(task, SQLITE_LOCKED, "the index cannot be read by its own source");
-    index->knows_data_version = false;
-    snapshot_release(index->current);
-    index->current = NULL;
-    if (!index_load_stored(task, index))
+    return index_load_stored(task, index);
+}
+
+bool index_load_current(Task *task, Index *index) {
+    if (!index_load_setup(task, index))
         return false;
+    Snapshot *before = index->current;
     index->is_updating = true;
-    index->current = index->setup->is_live ? live_snapshot(task, &index->live, index->setup,
-                                                           &index->store, index->stored)
-                                           : snapshot_retain(index->stored);
+    index->current = index->setup->is_live
+                         ? live_snapshot(task, &index->live, index->setup, &index->store,
+                                         index->stored, index->is_in_one_query)
+                         : snapshot_retain(index->stored);
     index->is_updating = false;
-    index->knows_data_version = has_version && index->current;
-    index->data_version = version;
+    index->is_in_one_query = index->open_cursors > 0;
+    snapshot_release(before);
     return task_ok(task);
 }

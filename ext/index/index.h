@@ -10,7 +10,6 @@ typedef struct {
     int references;
     sqlite3 *db;
     Index *indexes;
-    Index *last_planned; // how a function finds its index: see connection_find_index
     bool shows_progress;
     bool is_renaming;
 } Connection;
@@ -25,8 +24,10 @@ struct Index {
     Setup *setup;
     Snapshot *stored, *current;
     Live live;
-    bool knows_data_version;
-    unsigned data_version; // at which `current` was right
+    uint64_t records;     // as the store's probe gave them when `stored` was read
+    bool has_reconnected; // SQLite may have another database under this name
+    size_t open_cursors;
+    bool is_in_one_query; // a cursor has been open ever since `current` was checked
     bool is_updating;
     Progress *progress; // while a write is asked to show it
 };
@@ -37,8 +38,6 @@ void connection_release(void *connection);
 
 // A new reference; NULL on failure. Reads nothing, so that any index can be dropped.
 Index *index_open(Task *task, Connection *connection, const char *schema, const char *name);
-// The same for a name as a user writes it: 'idx' or 'schema.idx'.
-Index *connection_find_index(Task *task, Connection *connection, Bytes name);
 void index_release(void *index);
 
 // A task that notices sqlite3_interrupt.
@@ -48,6 +47,9 @@ Task index_task(Index *index);
 // The first brings `setup` and `stored` up to date, and the second `current` too.
 bool index_load_stored(Task *task, Index *index);
 bool index_load_current(Task *task, Index *index);
+
+// The first of them, for a caller that may be running inside an update of this index.
+bool index_load_setup(Task *task, Index *index);
 
 // Holds a transaction open until the statement is finalized.
 sqlite3_stmt *index_hold_transaction(Task *task, const Index *index);

@@ -4,15 +4,6 @@
 
 #include "index/index.h"
 
-// The module of the companion tables. Its arguments are the suffix and, for a directory, TEXT.
-#define COMPANION_MODULE "invindex_part"
-
-typedef struct {
-    const char *const *suffixes;
-    size_t count;
-} Companions;
-
-bool index_create(Task *task, Index *index, Companions companions, int argument_count,
-                  const char *const *arguments);
-bool index_drop(Task *task, Index *index, Companions companions);
-bool index_rename(Task *task, Index *index, Companions companions, const char *new_name);
+bool index_create(Task *task, Index *index, int argument_count, const char *const *arguments);
+bool index_drop(Task *task, Index *index);
+bool index_rename(Task *task, Index *index, const char *new_name);

@@ -1,10 +1,9 @@
 #include "index/maintain.h"
 
 #include "base/sql.h"
-#include "index/savepoint.h"
-#include "live/baseline.h"
+#include "index/companions.h"
+#include "index/upgrade.h"
 #include "live/triggers.h"
-#include "options/binding.h"
 
 static void run_writer(Task *task, Index *index, IndexWriter *write, void *context) {
     Progress progress = {.name = index->name};
@@ -20,9 +19,9 @@ bool index_write(Task *task, Index *index, IndexWriter *write, void *context) {
     if (index->is_updating)
         return task_fail(task, SQLITE_LOCKED, "the index is already being updated");
     Savepoint savepoint;
-    index->knows_data_version = false;
     // Locking before reading lets the busy handler wait for another writer.
-    if (savepoint_open(task, &savepoint, index->store.db) && store_lock(task, &index->store))
+    if (savepoint_open(task, &savepoint, index->store.db) && store_lock(task, &index->store) &&
+        index_upgrade(task, index, &savepoint))
         run_writer(task, index, write, context);
     return savepoint_close(task, &savepoint);
 }
@@ -52,15 +51,15 @@ static void read_shape(Task *task, const Setup *setup, sqlite3 *db, Shape *shape
         table_shape(task, db, &setup->table, shape);
 }
 
-// From here on, the log tells all that happens to the source.
-static void restart_log(Task *task, Store *store, const Setup *setup, const Shape *shape) {
-    int64_t before = schema_version(task, store, NULL);
-    if (task_ok(task) && !triggers_are_intact(task, store, &setup->table, shape))
+// For a live index that has just been brought into step: its log tells all that happens from here.
+static void restart_log(Task *task, Store *store, const Setup *setup, const Shape *shape,
+                        Following following) {
+    if (following.log == LOG_IS_DEAD)
         triggers_install(task, store, &setup->table, shape);
-    sql_run(task, store->db, "DELETE FROM " LOG_TABLE, store->schema, store->name);
-    int64_t after = schema_version(task, store, NULL);
-    baselines_carry(task, store, before, after);
-    baseline_write(task, store, after);
+    if (following.log == LOG_IS_DEAD || !following.is_anchored)
+        companion_renew(task, store, setup, ANCHOR_SUFFIX);
+    log_clear(task, store);
+    baseline_write(task, setup, store);
 }
 
 static CatchUp begin_work(Index *index, Setup *setup, const Shape *shape, Snapshot *snapshot) {
@@ -104,7 +103,7 @@ static void build_afresh(Task *task, Index *index, Setup *setup, bool is_creatio
         refuse_if_nothing_to_index(task, &work);
     save(task, index, work.snapshot, setup, COMPACT_AFTER_BUILD);
     if (setup->is_live)
-        restart_log(task, &index->store, setup, &shape);
+        restart_log(task, &index->store, setup, &shape, following_read(task, setup, &index->store));
     snapshot_release(work.snapshot);
     shape_free(&shape);
 }
@@ -114,19 +113,17 @@ static void build_first(Task *task, Index *index, void *setup) {
 }
 
 bool index_build(Task *task, Index *index, Setup *setup) {
+    setup_refuse_bad_rows(setup);
     run_writer(task, index, build_first, setup);
     return task_ok(task);
-}
-
-static bool makes_other_words(const Setup *setup) {
-    return setup->options.words_version != analyzer_version(&setup->words);
 }
 
 static Setup *save_with_current_words(Task *task, Index *index, const Setup *setup,
                                       const char *directory) {
     Options options = setup->options; // borrows its strings
-    options.words_version = analyzer_version(&setup->words);
-    return setup_save(task, &index->store, &options, &(OptionChange){OPTION_DIR, directory}, 1);
+    options.libraries = analyzer_version(&setup->words);
+    OptionChange changes[] = {{OPTION_DIR, directory}, {OPTION_RULES, WORD_RULES}};
+    return setup_save(task, &index->store, &options, changes, LENGTH_OF(changes));
 }
 
 static void rebuild(Task *task, Index *index, void *unused) {
@@ -143,21 +140,6 @@ static void rebuild(Task *task, Index *index, void *unused) {
 
 bool index_rebuild(Task *task, Index *index) {
     return index_write(task, index, rebuild, NULL);
-}
-
-static void catch_up_with_log(Task *task, Index *index, CatchUp *work) {
-    StringList keys = {0}, unlogged = {0};
-    log_read(task, &index->live, &index->store, INT64_MIN, &keys, false);
-    catch_up_logged(task, work, &keys, &unlogged);
-    sql_run(task, index->store.db, "DELETE FROM " LOG_TABLE, index->schema, index->name);
-    string_list_free(&keys);
-    string_list_free(&unlogged);
-}
-
-static bool log_tells_all(Task *task, Index *index) {
-    return index->setup->is_live &&
-           baseline_is_current(task, &index->store,
-                               schema_version(task, &index->store, &index->live.read_version));
 }
 
 typedef struct {
@@ -177,7 +159,7 @@ static Setup *setup_for_refresh(Task *task, Index *index, const char *new_direct
     Setup *setup = index->setup;
     if (!need_source(task, setup))
         return NULL;
-    if (!new_directory && !makes_other_words(setup))
+    if (!new_directory && !setup_makes_other_words(setup))
         return setup_retain(setup);
     if (new_directory && !setup->directory.path)
         task_fail(task, SQLITE_ERROR, "the index is over a table, so it has no dir to move");
@@ -197,14 +179,15 @@ static void refresh(Task *task, Index *index, void *context) {
     Shape shape = {0};
     read_shape(task, setup, index->store.db, &shape);
     CatchUp work = begin_work(index, setup, &shape, snapshot_retain(index->stored));
-    work.reindexes_all = makes_other_words(index->setup);
-    if (!work.reindexes_all && log_tells_all(task, index)) {
-        catch_up_with_log(task, index, &work);
-    } else if (task_ok(task) && catch_up_fully(task, &work) && setup->is_live) {
-        restart_log(task, &index->store, setup, &shape);
-    }
+    work.reindexes_all = setup_makes_other_words(index->setup);
+    Following following = {.log = LOG_IS_DEAD};
+    if (setup->is_live)
+        following = *live_following(task, &index->live, setup, &index->store);
+    catch_up_stored(task, &work, &following, &index->live.log);
     save(task, index, work.snapshot, setup,
          request->merges_all ? COMPACT_FULLY : COMPACT_AFTER_BUILD);
+    if (setup->is_live)
+        restart_log(task, &index->store, setup, &shape, following);
     count_changes(work.snapshot, work.changes, &request->counts);
     snapshot_release(work.snapshot);
     shape_free(&shape);
@@ -215,9 +198,10 @@ static void refresh(Task *task, Index *index, void *context) {
 static bool is_already_fresh(Task *task, Index *index) {
     sqlite3_stmt *hold = index_hold_transaction(task, index);
     bool is_fresh =
-        !index->is_updating && index_load_stored(task, index) && !index->stored->has_garbage &&
-        !makes_other_words(index->setup) && log_tells_all(task, index) &&
-        !sql_integer(task, index->store.db, "SELECT 1 FROM " LOG_TABLE, index->schema, index->name);
+        !index->is_updating && index_load_stored(task, index) && index->setup->is_live &&
+        !index->stored->has_garbage && !setup_makes_other_words(index->setup) &&
+        live_following(task, &index->live, index->setup, &index->store)->log == LOG_IS_WHOLE &&
+        log_last_row(task, &index->live.log, &index->store).rowid == 0;
     sqlite3_finalize(hold);
     return is_fresh && task_ok(task);
 }

@@ -6,7 +6,19 @@
 // transaction back when it interrupts a statement that is not read-only, so we keep one at hand.
 // This one counts as such, though it changes nothing and needs no lock.
 static sqlite3_stmt *prepare_tripwire(Task *task, sqlite3 *db) {
-    return sql_prepare(task, db, "PRAGMA journal_mode");
+    if (!task_ok(task))
+        return NULL;
+    sqlite3_stmt *tripwire = sql_prepare(task, db, "PRAGMA journal_mode");
+    if (task->code == SQLITE_AUTH) // with none, only an interrupted write rolls back
+        task_clear(task);
+    return tripwire;
+}
+
+// DDL can expire a statement that is only prepared, but not one that is running.
+static bool start_tripwire(Task *task, const Savepoint *savepoint) {
+    if (savepoint->tripwire)
+        sql_step(task, savepoint->tripwire);
+    return task_ok(task);
 }
 
 bool savepoint_open(Task *task, Savepoint *savepoint, sqlite3 *db) {
@@ -30,9 +42,7 @@ bool savepoint_open(Task *task, Savepoint *savepoint, sqlite3 *db) {
                   "this function writes, so call it from a plain SELECT, not while an INSERT, "
                   "UPDATE or DELETE is running");
     }
-    // Once running it cannot expire, as DDL would make a statement that is only prepared.
-    sql_step(task, savepoint->tripwire);
-    return task_ok(task);
+    return start_tripwire(task, savepoint);
 }
 
 static int run_once(sqlite3_stmt *statement) {
@@ -56,18 +66,32 @@ static bool try_to_undo(Savepoint *savepoint) {
 // lets it finish, and trips it on its next run.
 static void undo(Savepoint *savepoint) {
     enum { ATTEMPTS = 3 };
-    for (int i = 0; i < ATTEMPTS && !try_to_undo(savepoint); i++)
+    for (int i = 0; i < ATTEMPTS && !try_to_undo(savepoint) && savepoint->tripwire; i++)
         run_once(savepoint->tripwire);
 }
 
-bool savepoint_close(Task *task, Savepoint *savepoint) {
-    // RELEASE is refused while the tripwire runs, so a fresh one takes over for the last step.
+// A fresh tripwire has not expired, so it can still be started after an interrupt.
+static bool stop_tripwire(Task *task, Savepoint *savepoint) {
     sqlite3_stmt *fresh = prepare_tripwire(task, savepoint->db);
     if (fresh) {
         sqlite3_finalize(savepoint->tripwire);
         savepoint->tripwire = fresh;
-        sql_step(task, savepoint->release);
     }
+    return task_ok(task);
+}
+
+bool savepoint_allow_drops(Task *task, Savepoint *savepoint) {
+    return stop_tripwire(task, savepoint);
+}
+
+bool savepoint_end_drops(Task *task, Savepoint *savepoint) {
+    return start_tripwire(task, savepoint);
+}
+
+bool savepoint_close(Task *task, Savepoint *savepoint) {
+    // RELEASE is refused while the tripwire runs.
+    if (stop_tripwire(task, savepoint))
+        sql_step(task, savepoint->release);
     if (!task_ok(task) && savepoint->is_open)
         undo(savepoint);
     sqlite3_finalize(savepoint->release);

@@ -1,8 +1,8 @@
 #include "index/views.h"
 
 #include "base/sql.h"
+#include "format1/format1.h"
 #include "index/savepoint.h"
-#include "live/baseline.h"
 
 static const struct {
     const char *suffix, *sql;
@@ -31,8 +31,9 @@ static bool is_name_byte(char byte) {
 }
 
 // The definition from the view's name on, with each name that starts with "idx" made the index's.
-static void define(Task *task, Buffer *out, View view, const char *main_name) {
-    const char *sql = strstr(VIEWS[view.number].sql, "idx");
+static const char *define(Task *task, Buffer *out, View view, const char *template,
+                          const char *main_name) {
+    const char *sql = strstr(template, "idx");
     out->size = 0;
     for (const char *at = sql; at[1];) { // the last byte is a newline
         size_t size = 0;
@@ -50,27 +51,53 @@ static void define(Task *task, Buffer *out, View view, const char *main_name) {
         }
         at += size;
     }
+    return buffer_string(out);
 }
 
-typedef enum { NAME_IS_FREE, VIEW_IS_OURS, NAME_IS_TAKEN } Standing;
+// Two indexes can claim one name: idx_pair_lines is also the view `lines` of an index idx_pair. And
+// a temporary view may be that of a namesake in another schema.
+static bool has_our_tag(Task *task, View view, const char *sql) {
+    Buffer tag_end = {0}, schema = {0};
+    sql_append(task, &tag_end, ": %s */", VIEWS[view.number].suffix);
+    sql_append(task, &schema, "FROM \"%w\".", view.store->schema);
+    bool has_it = strstr(sql, OWNER_TAG_START) && strstr(sql, buffer_string(&tag_end)) &&
+                  (!view.is_temporary || strstr(sql, buffer_string(&schema)));
+    buffer_free(&tag_end);
+    buffer_free(&schema);
+    return has_it;
+}
 
-static Standing standing_of(Task *task, View view, const char *main_name) {
-    char *found = sql_string(task, view.store->db,
-                             "SELECT coalesce(sql, '') FROM \"%w\".sqlite_master "
-                             "WHERE type <> 'trigger' AND name = '%q_%s' COLLATE NOCASE",
-                             schema_of(view), view.store->name, VIEWS[view.number].suffix);
-    Standing standing = found ? NAME_IS_TAKEN : NAME_IS_FREE;
-    const char *from_name = found ? strchr(found, '"') : NULL;
+static bool is_of_format1(Task *task, View view, const char *sql, const char *main_name) {
+    const char *template = format1_view(VIEWS[view.number].suffix), *from_name = strchr(sql, '"');
     const char *const main_names[] = {view.store->name, main_name};
     Buffer expected = {0};
-    for (size_t i = 0; from_name && i < LENGTH_OF(main_names); i++) {
-        define(task, &expected, view, main_names[i]);
-        if (sqlite3_stricmp(from_name, buffer_string(&expected)) == 0)
-            standing = VIEW_IS_OURS;
-    }
+    bool is_same = false;
+    for (size_t i = 0; template && from_name && i < LENGTH_OF(main_names); i++)
+        is_same |=
+            sqlite3_stricmp(from_name, define(task, &expected, view, template, main_names[i])) == 0;
     buffer_free(&expected);
-    free(found);
+    return is_same;
+}
+
+typedef enum { NAME_IS_FREE, VIEW_IS_CURRENT, VIEW_IS_OUTDATED, NAME_IS_TAKEN } Standing;
+
+static Standing standing_of(Task *task, View view, const char *main_name) {
+    char *sql = sql_string(task, view.store->db,
+                           "SELECT coalesce(sql, '') FROM \"%w\".sqlite_master "
+                           "WHERE type <> 'trigger' AND name = '%q_%s' COLLATE NOCASE",
+                           schema_of(view), view.store->name, VIEWS[view.number].suffix);
+    Standing standing = sql ? NAME_IS_TAKEN : NAME_IS_FREE;
+    if (sql && has_our_tag(task, view, sql))
+        standing = strstr(sql, OWNER_TAG_OPEN ":") ? VIEW_IS_CURRENT : VIEW_IS_OUTDATED;
+    else if (sql && is_of_format1(task, view, sql, main_name))
+        standing = VIEW_IS_OUTDATED;
+    free(sql);
     return standing;
+}
+
+static bool drop(Task *task, View view) {
+    return sql_run(task, view.store->db, "DROP VIEW \"%w\".\"%w_%s\"", schema_of(view),
+                   view.store->name, VIEWS[view.number].suffix);
 }
 
 // A temporary view must not hide a name that would be found before the index's own.
@@ -97,12 +124,15 @@ static void create(Task *task, View view) {
             "the name '%s_%s' is taken by something that invindex_views did not make for this "
             "index; drop or rename that first",
             name, VIEWS[view.number].suffix);
-    Buffer sql = {0};
-    if (standing == NAME_IS_FREE) {
-        define(task, &sql, view, name);
+    if (standing == VIEW_IS_CURRENT || (standing == VIEW_IS_OUTDATED && !drop(task, view)))
+        return;
+    Buffer template = {0}, sql = {0};
+    const char *plain = VIEWS[view.number].sql, *columns = strchr(plain, '(');
+    if (sql_append(task, &template, "%.*s " OWNER_TAG_OPEN ": %s */ %s", (int)(columns - plain),
+                   plain, VIEWS[view.number].suffix, columns))
         sql_run(task, view.store->db, "CREATE VIEW \"%w\".%s", schema_of(view),
-                buffer_string(&sql));
-    }
+                define(task, &sql, view, buffer_string(&template), name));
+    buffer_free(&template);
     buffer_free(&sql);
 }
 
@@ -122,9 +152,7 @@ bool views_create(Task *task, Index *index, bool is_temporary) {
     ViewSet all = (1U << VIEW_COUNT) - 1;
     Savepoint savepoint;
     savepoint_open(task, &savepoint, store->db);
-    int64_t before = schema_version(task, store, NULL);
     views_restore(task, store, is_temporary && !is_in_temp(store) ? all << VIEW_COUNT : all);
-    baselines_carry(task, store, before, schema_version(task, store, NULL));
     return savepoint_close(task, &savepoint);
 }
 
@@ -132,9 +160,8 @@ ViewSet views_drop(Task *task, const Store *store, const char *main_name) {
     ViewSet dropped = 0;
     for (size_t bit = 0; bit < (is_in_temp(store) ? 1 : 2) * (size_t)VIEW_COUNT; bit++) {
         View view = view_at(store, bit);
-        if (standing_of(task, view, main_name) == VIEW_IS_OURS &&
-            sql_run(task, store->db, "DROP VIEW \"%w\".\"%w_%s\"", schema_of(view), store->name,
-                    VIEWS[view.number].suffix))
+        Standing standing = standing_of(task, view, main_name);
+        if ((standing == VIEW_IS_CURRENT || standing == VIEW_IS_OUTDATED) && drop(task, view))
             dropped |= 1U << bit;
     }
     return dropped;

@@ -1,4 +1,4 @@
-// The views of sql/views, under an index's name. We know ours by their exact text, and touch no
+// The views of sql/views, under an index's name. We know ours by a tag in their text, and touch no
 // other.
 #pragma once
 
@@ -13,4 +13,5 @@ typedef uint32_t ViewSet;
 // Drops ours, and says which they were. During a rename SQLite has already rewritten the name of
 // the main table in them, so `main_name` is the new name then.
 ViewSet views_drop(Task *task, const Store *store, const char *main_name);
+// Makes those views, as they are defined today.
 bool views_restore(Task *task, const Store *store, ViewSet views);

@@ -52,9 +52,10 @@ bool find_changed_content(Task *task, const CatchUp *work, StringList *keys) {
     return compare(task, work, READ_TEXT, keys);
 }
 
-// A new rowid is known only to our AFTER trigger, which any other can forestall. But it was the
-// greatest when it was given, so it lies above every row that has stood still. The exceptions are
-// -1, which a BEFORE trigger takes for no rowid, and the random ones that follow the greatest.
+// Only our AFTER trigger learns a new rowid, and a user's trigger can keep it from running. But the
+// rowid was the greatest when it was given, so it lies above every row that has not been written
+// to. The exceptions are -1, which our BEFORE trigger takes for no rowid, and the random rowids
+// that SQLite gives once the greatest possible one is taken.
 static void find_appended(Task *task, const CatchUp *work, const StringList *logged,
                           StringList *keys) {
     const TableRules *table = &work->setup->table;
@@ -87,21 +88,37 @@ static void take_in(Task *task, CatchUp *work, StringList *keys, StringList *fou
     string_list_truncate(keys, 0);
 }
 
-bool catch_up_logged(Task *task, CatchUp *work, StringList *logged, StringList *unlogged) {
-    if (string_count(logged) == 0 || !catch_up_keys(task, work, logged))
-        return task_ok(task);
-    const char *key = work->setup->table.key;
+bool catch_up_logged(Task *task, CatchUp *work, LogNews *news, StringList *unlogged) {
+    sqlite3 *db = work->store->db;
+    const TableRules *table = &work->setup->table;
     StringList keys = {0};
-    if (shape_is_rowid(work->shape, key) && key_type(string_at(logged, 0)) == KEY_NULL)
-        find_appended(task, work, logged, &keys);
+    catch_up_keys(task, work, &news->keys);
+    // A logged NULL that no row accounts for may be a key that the writer's authorizer hid.
+    if (news->has_null_key && table_count_keyless(task, db, table) == 0)
+        find_changed_content(task, work, &keys);
+    else if (news->has_new_rowid)
+        find_appended(task, work, &news->keys, &keys);
     take_in(task, work, &keys, unlogged);
-    // REPLACE fires no delete trigger for the rows that it pushes out. Counting is much cheaper
-    // than comparing keys.
-    if (!shape_is_only_key(work->shape, key) &&
-        table_count_rows(task, work->store->db, &work->setup->table) !=
-            snapshot_totals(work->snapshot).rows)
+    // Counting the rows is much cheaper than comparing their keys.
+    if (news->needs_recount &&
+        table_count_rows(task, db, table) !=
+            snapshot_totals(work->snapshot).rows + table_count_keyless(task, db, table))
         compare(task, work, READ_KEYS_ONLY, &keys);
     take_in(task, work, &keys, unlogged);
     string_list_free(&keys);
+    return task_ok(task);
+}
+
+bool catch_up_stored(Task *task, CatchUp *work, const Following *following, Log *log) {
+    if (work->reindexes_all || following->log != LOG_IS_WHOLE)
+        return task_ok(task) && catch_up_fully(task, work);
+    LogRow last_row = log_last_row(task, log, work->store);
+    LogNews news = {.needs_recount =
+                        may_hide_deletions(task, following, log, work->store, last_row)};
+    StringList unlogged = {0};
+    if (log_read(task, log, work->store, 0, &news))
+        catch_up_logged(task, work, &news, &unlogged);
+    log_news_free(&news);
+    string_list_free(&unlogged);
     return task_ok(task);
 }

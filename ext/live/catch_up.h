@@ -4,6 +4,7 @@
 
 #include "invert/compact.h"
 #include "invert/update.h"
+#include "live/following.h"
 #include "options/open_source.h"
 
 typedef struct {
@@ -21,9 +22,12 @@ typedef struct {
 
 bool catch_up_fully(Task *task, CatchUp *work);
 
-// Takes in the keys that a table's log names, which it sorts, and then the changes that the log
-// cannot show, whose keys it adds to `unlogged`.
-bool catch_up_logged(Task *task, CatchUp *work, StringList *logged, StringList *unlogged);
+// Takes in the keys that a table's log names, which it sorts, and then the changes that the log can
+// only hint at, whose keys it adds to `unlogged`.
+bool catch_up_logged(Task *task, CatchUp *work, LogNews *news, StringList *unlogged);
+
+// Brings the stored snapshot up to date: by the log, if that tells all, or else fully.
+bool catch_up_stored(Task *task, CatchUp *work, const Following *following, Log *log);
 
 // Adds the keys whose content differs between the table and the snapshot.
 bool find_changed_content(Task *task, const CatchUp *work, StringList *keys);

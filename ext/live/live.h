@@ -1,44 +1,60 @@
 // What a connection adds to a live index's stored snapshot: the pending documents, in memory.
 //
-// Each is indexed once. We remember the log's rows that we have taken in, in order. If the newest
-// is still there, with its stamp, then so is all history up to it, and only later rows are news. If
-// it is gone, rolled back or written again, we read its key again and try the one before.
+// Each is indexed once. We remember the log's last row as of each read. While that row is there,
+// with its nonce, so is all history up to it, and only later rows are news. If a rollback has taken
+// it away, the keys of that read are read again, and the read before it is tried.
 #pragma once
 
-#include "live/baseline.h"
 #include "live/catch_up.h"
+#include "live/following.h"
+
+// A read that took in news within a write transaction.
+typedef struct {
+    LogRow last_row;
+    size_t first_key; // in `read_keys`
+} UndoableRead;
+
+// For what the log cannot show: if two of these agree, nothing was written between them.
+typedef struct {
+    bool is_known;
+    bool is_committed; // no write that it saw can be rolled back
+    unsigned data_version;
+    int64_t total_changes;
+} Moment;
 
 typedef struct {
-    int64_t id, stamp;
-} Note;
+    Log log;
 
-typedef struct {
-    sqlite3_stmt *read_version, *read_note, *read_new_notes, *count_notes;
-    Snapshot *snapshot; // NULL until the first read
-    int64_t schema_version;
-    Baseline baseline;
-    bool has_baseline; // the baseline is current
-    bool schema_may_be_uncommitted;
-    bool has_shape;
+    // These follow from the schema.
+    bool knows_schema, has_shape;
+    Following following;
+    bool reads_uncommitted;
     Shape shape;
-    ARRAY(Note) notes;
-    StringList note_keys;
-    // Keys that were read inside a transaction, with no note to vouch for them. A rollback may have
-    // undone whatever changed them, so they are read again whenever a note is gone.
-    StringList tentative;
+
+    Snapshot *snapshot; // NULL until the first read
+    bool is_of_this_schema;
+    LogState log_state; // when the snapshot was made
+    Moment moment;
+    LogRow committed_row; // the last row that was taken in outside a write transaction
+    ARRAY(UndoableRead) reads;
+    StringList read_keys;
+    // Rows that the last read saw in conflict. It may have come before REPLACE pushed them out.
+    StringList conflicts;
+    // Keys that changed with no row in the log, which therefore cannot show that being undone.
+    StringList unlogged;
+
+    int64_t next_store_attempt; // a rowid of the log, after a commit has failed to store
 } Live;
 
 // The stored snapshot with the source's changes; a new reference, or NULL on failure.
-Snapshot *live_snapshot(Task *task, Live *live, Setup *setup, Store *store, Snapshot *stored);
+// `is_same_query` says that a cursor has been open since the last call.
+Snapshot *live_snapshot(Task *task, Live *live, Setup *setup, Store *store, Snapshot *stored,
+                        bool is_same_query);
+
+const Following *live_following(Task *task, Live *live, const Setup *setup, Store *store);
+
+// For when the schema may have changed; and for when the stored index has.
+void live_forget_schema(Live *live);
 void live_forget(Live *live);
+
 void live_close(Live *live);
-
-// Reads the shape, and fails unless the source is still a table with the columns that are used.
-bool live_source_shape(Task *task, const Setup *setup, sqlite3 *db, Shape *shape);
-
-// How many keys the log names.
-uint64_t log_count(Task *task, Live *live, const Store *store);
-
-// Adds the keys that the log has after the given id, and their notes if asked.
-bool log_read(Task *task, Live *live, const Store *store, int64_t after, StringList *keys,
-              bool keeps_notes);

@@ -1,176 +1,286 @@
 #include "live/triggers.h"
 
-#include "base/hash.h"
 #include "base/sql.h"
+#include "live/constraints.h"
+#include "live/log.h"
 
-// Keys are noted both before and after a write. A user's AFTER trigger can keep ours from running,
-// with RAISE(IGNORE); and only afterwards is a new rowid, or a replaced default, known.
-typedef enum {
-    BEFORE_INSERT,
-    AFTER_INSERT,
-    BEFORE_UPDATE,
-    AFTER_UPDATE,
-    BEFORE_DELETE,
-    AFTER_DELETE,
-    KEEP_LATEST, // on the log
-    TRIGGER_COUNT
-} Trigger;
+// Each further column makes the search for a conflict one level deeper.
+enum { MOST_COLUMNS_SOUGHT = 3 };
 
-static const struct {
-    const char *suffix, *event;
-} TRIGGERS[TRIGGER_COUNT] = {
-    {"before_insert", "BEFORE INSERT"},     {"after_insert", "AFTER INSERT"},
-    {"before_update", "BEFORE UPDATE"},     {"after_update", "AFTER UPDATE"},
-    {"before_delete", "BEFORE DELETE"},     {"after_delete", "AFTER DELETE"},
-    {LOG_SUFFIX "_latest", "AFTER INSERT"},
-};
+typedef struct {
+    Task *task;
+    Buffer sql;
+    const char *index;
+    const TableRules *source;
+    const Shape *shape;
+    Constraints constraints;
+    StringList watched; // the columns on which a document depends
+} Draft;
 
-// UPDATE OF would miss generated columns and SET rowid; and 1 equals 1.0, but reads differently.
-static void append_differs(Task *task, Buffer *sql, const Shape *shape, const char *column) {
-    sql_append(task, sql, "old.\"%w\" IS NOT new.\"%w\"", column, column);
-    if (!shape_is_rowid(shape, column))
-        sql_append(task, sql, " COLLATE BINARY OR typeof(old.\"%w\") <> typeof(new.\"%w\")", column,
-                   column);
+#define WRITE(draft, ...) sql_append((draft)->task, &(draft)->sql, __VA_ARGS__)
+
+static void begin_insert(Draft *draft) {
+    log_sql_insert(draft->task, &draft->sql, draft->index);
 }
 
-static void append_update(Task *task, Buffer *sql, const char *insert, const TableRules *source,
-                          const Shape *shape) {
-    // The old key goes last: a reader has least to redo when the newest note is not a NULL.
-    sql_append(task, sql,
-               "%s(CASE WHEN old.\"%w\" IS NOT new.\"%w\" COLLATE BINARY THEN new.\"%w\" END);"
-               "%s(CASE WHEN ",
-               insert, source->key, source->key, source->key, insert);
-    append_differs(task, sql, shape, source->key);
-    // Rows that share a key are joined in storage order, so a change to that counts too.
-    size_t order_count = shape->rowid ? 1 : string_count(&shape->primary_key);
-    for (size_t i = 0; i < string_count(&source->columns) + order_count; i++) {
-        const char *column = i >= order_count ? name_at(&source->columns, i - order_count)
-                             : shape->rowid   ? shape->rowid
-                                              : name_at(&shape->primary_key, i);
-        if (sqlite3_stricmp(column, source->key) != 0) {
-            sql_append(task, sql, " OR ");
-            append_differs(task, sql, shape, column);
-        }
+static bool has_any(const StringList *columns, const StringList *sought) {
+    for (size_t i = 0; i < string_count(sought); i++)
+        if (name_list_find(columns, name_at(sought, i)))
+            return true;
+    return false;
+}
+
+// 1 equals 1.0, but reads differently. Two NULLs count as a change, because an authorizer that
+// hides a column makes both of its values NULL.
+static void write_change_of(Draft *draft, const char *column) {
+    WRITE(draft,
+          " WHEN (old.\"%w\" = new.\"%w\" COLLATE BINARY AND typeof(old.\"%w\") = "
+          "typeof(new.\"%w\")) IS NOT 1 THEN 1",
+          column, column, column, column);
+}
+
+static void write_any_change(Draft *draft, const StringList *columns) {
+    WRITE(draft, "CASE");
+    for (size_t i = 0; i < string_count(columns); i++)
+        write_change_of(draft, name_at(columns, i));
+    WRITE(draft, " END");
+}
+
+static void write_event_by_size(Draft *draft) {
+    WRITE(draft, "CASE");
+    for (size_t i = 0; i < string_count(&draft->source->columns); i++)
+        WRITE(draft, " WHEN length(new.\"%w\") > %d THEN %d", name_at(&draft->source->columns, i),
+              LARGE_VALUE, EVENT_LARGE_WRITE);
+    WRITE(draft, " ELSE %d END", EVENT_WRITE);
+}
+
+// A conflict on the key alone is with a row of the document that is being written anyway.
+static bool is_the_key(const Draft *draft, const Constraint *constraint) {
+    return string_count(&constraint->columns) == 1 &&
+           sqlite3_stricmp(name_at(&constraint->columns, 0), draft->source->key) == 0 &&
+           sqlite3_stricmp(name_at(&constraint->collations, 0), "BINARY") == 0;
+}
+
+static void log_recount(Draft *draft) {
+    begin_insert(draft);
+    WRITE(draft, "SELECT NULL, %d", EVENT_RECOUNT);
+}
+
+static void log_conflicts_on(Draft *draft, const Constraint *constraint, bool is_update) {
+    const StringList *columns = &constraint->columns;
+    // Before the write, a generated column may lack the rowid or default that it is made from.
+    bool can_seek =
+        string_count(columns) <= MOST_COLUMNS_SOUGHT && !has_any(&draft->shape->generated, columns);
+    if (can_seek) {
+        begin_insert(draft);
+        WRITE(draft, "SELECT s.\"%w\", %d FROM \"%w\" AS s", draft->source->key, EVENT_CONFLICT,
+              draft->source->name);
+    } else {
+        log_recount(draft);
     }
-    sql_append(task, sql, " THEN old.\"%w\" END);", source->key);
+    for (size_t i = 0; can_seek && i < string_count(columns); i++)
+        WRITE(draft, " %s s.\"%w\" = new.\"%w\" COLLATE \"%w\"", i ? "AND" : "WHERE",
+              name_at(columns, i), name_at(columns, i), name_at(&constraint->collations, i));
+    if (is_update) {
+        WRITE(draft, can_seek ? " AND " : " WHERE ");
+        write_any_change(draft, columns);
+    }
+    WRITE(draft, ";");
+    // REPLACE gives such a column its default in place of a NULL, after this trigger has run.
+    for (size_t i = 0; can_seek && i < string_count(columns); i++) {
+        if (!name_list_find(&draft->shape->not_null, name_at(columns, i)) ||
+            shape_is_rowid(draft->shape, name_at(columns, i)))
+            continue;
+        log_recount(draft);
+        WRITE(draft, " WHERE new.\"%w\" IS NULL;", name_at(columns, i));
+    }
+}
+
+static void log_conflicts(Draft *draft, bool is_update) {
+    for (size_t i = 0; i < draft->constraints.count; i++)
+        if (!is_the_key(draft, &draft->constraints.items[i]))
+            log_conflicts_on(draft, &draft->constraints.items[i], is_update);
+}
+
+// A BEFORE trigger reads a rowid that is still to be chosen as -1.
+static void before_insert(Draft *draft) {
+    const char *key = draft->source->key;
+    WRITE(draft, "BEFORE INSERT ON \"%w\" BEGIN", draft->source->name);
+    begin_insert(draft);
+    if (shape_is_rowid(draft->shape, key))
+        WRITE(draft,
+              "VALUES (nullif(new.\"%w\", -1), CASE new.\"%w\" WHEN -1 THEN %d ELSE %d END);", key,
+              key, EVENT_NEW_ROWID, EVENT_WRITE);
+    else if (name_list_find(&draft->shape->generated, key))
+        WRITE(draft, "VALUES (NULL, %d);", EVENT_RECOUNT);
+    else
+        WRITE(draft, "VALUES (new.\"%w\", %d);", key, EVENT_WRITE);
+    log_conflicts(draft, false);
+}
+
+static void after_insert(Draft *draft) {
+    WRITE(draft, "AFTER INSERT ON \"%w\" BEGIN", draft->source->name);
+    begin_insert(draft);
+    WRITE(draft, "VALUES (new.\"%w\", ", draft->source->key);
+    write_event_by_size(draft);
+    WRITE(draft, ");");
+}
+
+static void add_column(Draft *draft, StringList *columns, const char *column) {
+    if (!name_list_find(columns, column))
+        name_list_add(draft->task, columns, column);
+}
+
+static void add_columns(Draft *draft, StringList *columns, const StringList *more) {
+    for (size_t i = 0; i < string_count(more); i++)
+        add_column(draft, columns, name_at(more, i));
+}
+
+// UPDATE OF goes by the names in a statement's SET. It cannot see a generated column change.
+static void begin_update(Draft *draft, const char *time) {
+    StringList columns = {0};
+    add_columns(draft, &columns, &draft->watched);
+    for (size_t i = 0; i < draft->constraints.count; i++)
+        add_columns(draft, &columns, &draft->constraints.items[i].columns);
+    for (size_t i = 0; draft->shape->rowid && i < LENGTH_OF(ROWID_NAMES); i++)
+        add_column(draft, &columns, ROWID_NAMES[i]);
+    size_t listed = has_any(&draft->shape->generated, &columns) ? 0 : string_count(&columns);
+    WRITE(draft, "%s UPDATE", time);
+    for (size_t i = 0; i < listed; i++)
+        WRITE(draft, "%s \"%w\"", i ? "," : " OF", name_at(&columns, i));
+    WRITE(draft, " ON \"%w\" BEGIN", draft->source->name);
+    string_list_free(&columns);
+
+    begin_insert(draft);
+    WRITE(draft, "SELECT old.\"%w\", %d WHERE CASE", draft->source->key, EVENT_WRITE);
+    write_change_of(draft, draft->source->key);
+    WRITE(draft, " END;");
+    begin_insert(draft);
+    WRITE(draft, "SELECT new.\"%w\", ", draft->source->key);
+}
+
+static void end_update(Draft *draft) {
+    WRITE(draft, " WHERE ");
+    write_any_change(draft, &draft->watched);
+    WRITE(draft, ";");
+}
+
+static void before_update(Draft *draft) {
+    begin_update(draft, "BEFORE");
+    WRITE(draft, "%d", EVENT_WRITE);
+    end_update(draft);
+    log_conflicts(draft, true);
+}
+
+static void after_update(Draft *draft) {
+    begin_update(draft, "AFTER");
+    write_event_by_size(draft);
+    end_update(draft);
+}
+
+// An update of any column may push a row out, through a unique index that is made later.
+static void any_update(Draft *draft) {
+    WRITE(draft, "BEFORE UPDATE ON \"%w\" WHEN ", draft->source->name);
+    log_sql_is_vouched_for(draft->task, &draft->sql, draft->index);
+    WRITE(draft, " BEGIN");
+    begin_insert(draft);
+    WRITE(draft, "VALUES (NULL, %d);", EVENT_TOUCH);
+}
+
+static void log_delete(Draft *draft, const char *time) {
+    WRITE(draft, "%s DELETE ON \"%w\" BEGIN", time, draft->source->name);
+    begin_insert(draft);
+    WRITE(draft, "VALUES (old.\"%w\", %d);", draft->source->key, EVENT_WRITE);
+}
+
+static void before_delete(Draft *draft) {
+    log_delete(draft, "BEFORE");
+}
+
+static void after_delete(Draft *draft) {
+    log_delete(draft, "AFTER");
+}
+
+static const struct {
+    const char *suffix;
+    void (*write)(Draft *draft);
+} TRIGGERS[TRIGGER_COUNT] = {
+    {"before_insert", before_insert}, {"after_insert", after_insert},
+    {"before_update", before_update}, {"after_update", after_update},
+    {"any_update", any_update},       {"before_delete", before_delete},
+    {"after_delete", after_delete},
+};
+
+static Draft draft_open(Task *task, const Store *store, const TableRules *source,
+                        const Shape *shape) {
+    Draft draft = {task, .index = store->name, .source = source, .shape = shape};
+    constraints_read(task, store->db, store->schema, shape, &draft.constraints);
+    add_column(&draft, &draft.watched, source->key);
+    add_columns(&draft, &draft.watched, &source->columns);
+    // Rows that share a key are joined in storage order.
+    if (shape->rowid)
+        add_column(&draft, &draft.watched, shape->rowid);
+    else
+        add_columns(&draft, &draft.watched, &shape->primary_key);
+    return draft;
+}
+
+static void draft_close(Draft *draft) {
+    buffer_free(&draft->sql);
+    constraints_free(&draft->constraints);
+    string_list_free(&draft->watched);
 }
 
 // The trigger's definition from its name on, which is how the schema keeps it.
-static void define(Task *task, Buffer *sql, Trigger trigger, const char *index,
-                   const TableRules *source, const Shape *shape) {
-    sql->size = 0;
-    sql_append(task, sql, "\"%w_%s\" " OWNER_TAG " %s ON \"%w%s\" BEGIN", index,
-               TRIGGERS[trigger].suffix, TRIGGERS[trigger].event,
-               trigger == KEEP_LATEST ? index : source->name,
-               trigger == KEEP_LATEST ? "_" LOG_SUFFIX : "");
-    // No conflict clause: the outer statement's would override it.
-    Buffer start = {0};
-    sql_append(task, &start, "\n  INSERT INTO \"%w_" LOG_SUFFIX "\"(file) VALUES ", index);
-    const char *insert = buffer_string(&start);
-    if (trigger == KEEP_LATEST)
-        sql_append(task, sql,
-                   "\n  DELETE FROM \"%w_" LOG_SUFFIX "\" WHERE file IS new.file AND id < new.id;",
-                   index);
-    else if (trigger == BEFORE_UPDATE || trigger == AFTER_UPDATE)
-        append_update(task, sql, insert, source, shape);
-    else if (trigger == BEFORE_INSERT && shape_is_rowid(shape, source->key))
-        sql_append(task, sql, "%s(nullif(new.\"%w\", -1));", insert, source->key);
-    else
-        sql_append(task, sql, "%s(%s.\"%w\");", insert, trigger <= AFTER_INSERT ? "new" : "old",
-                   source->key);
-    sql_append(task, sql, "\nEND");
-    buffer_free(&start);
-}
-
-// The stored definition of one of our objects, to be freed; NULL if there is none.
-static char *our_definition(Task *task, const Store *store, const char *type, const char *suffix) {
-    return sql_string(task, store->db,
-                      "SELECT sql FROM \"%w\".sqlite_master WHERE type = %Q AND name = '%q_%s' "
-                      "COLLATE NOCASE AND instr(sql, '" OWNER_TAG "')",
-                      store->schema, type, store->name, suffix);
-}
-
-static bool is_ours(Task *task, const Store *store, const char *type, const char *suffix) {
-    char *definition = our_definition(task, store, type, suffix);
-    free(definition);
-    return definition != NULL;
-}
-
-static void drop_if_ours(Task *task, const Store *store, const char *type, const char *suffix) {
-    if (is_ours(task, store, type, suffix))
-        sql_run(task, store->db, "DROP %s \"%w\".\"%w_%s\"", type, store->schema, store->name,
-                suffix);
+static const char *define(Draft *draft, size_t trigger) {
+    draft->sql.size = 0;
+    if (WRITE(draft, "\"%w_%s\" " OWNER_TAG " ", draft->index, TRIGGERS[trigger].suffix))
+        TRIGGERS[trigger].write(draft);
+    WRITE(draft, "\nEND");
+    return buffer_string(&draft->sql);
 }
 
 bool triggers_drop(Task *task, const Store *store) {
-    for (Trigger trigger = 0; trigger < TRIGGER_COUNT; trigger++)
-        drop_if_ours(task, store, "trigger", TRIGGERS[trigger].suffix);
+    for (size_t i = 0; i < TRIGGER_COUNT; i++)
+        drop_if_ours(task, store, "trigger", TRIGGERS[i].suffix);
     return task_ok(task);
 }
 
 bool triggers_install(Task *task, const Store *store, const TableRules *source,
                       const Shape *shape) {
+    shape_need_whole(task, shape);
     triggers_drop(task, store);
-    // UNIQUE can never fail here. It gives an index on `file` that is renamed with its table.
-    if (!is_ours(task, store, "table", LOG_SUFFIX))
-        sql_run(task, store->db,
-                "CREATE TABLE " LOG_TABLE "(" OWNER_TAG
-                " id INTEGER PRIMARY KEY, file, stamp DEFAULT (random()), UNIQUE (file, id))",
-                store->schema, store->name);
-    Buffer sql = {0};
-    for (Trigger trigger = 0; trigger < TRIGGER_COUNT; trigger++) {
-        define(task, &sql, trigger, store->name, source, shape);
-        sql_run(task, store->db, "CREATE TRIGGER \"%w\".%s", store->schema, buffer_string(&sql));
-    }
-    buffer_free(&sql);
+    log_create(task, store);
+    Draft draft = draft_open(task, store, source, shape);
+    for (size_t i = 0; i < TRIGGER_COUNT; i++)
+        sql_run(task, store->db, "CREATE TRIGGER \"%w\".%s", store->schema, define(&draft, i));
+    draft_close(&draft);
     return task_ok(task);
 }
 
-bool triggers_are_intact(Task *task, const Store *store, const TableRules *source,
-                         const Shape *shape) {
-    bool is_intact = true;
-    Buffer expected = {0};
-    for (Trigger trigger = 0; trigger < TRIGGER_COUNT && is_intact; trigger++) {
-        define(task, &expected, trigger, store->name, source, shape);
-        char *found = our_definition(task, store, "trigger", TRIGGERS[trigger].suffix);
+bool triggers_are_current(Task *task, const Store *store, const TableRules *source,
+                          const Shape *shape) {
+    if (shape->is_partial)
+        return false;
+    bool are_current = true;
+    Draft draft = draft_open(task, store, source, shape);
+    for (size_t i = 0; i < TRIGGER_COUNT && are_current; i++) {
+        char *found = our_definition(task, store, "trigger", TRIGGERS[i].suffix);
         const char *from_name = found ? strchr(found, '"') : NULL;
-        is_intact = from_name && sqlite3_stricmp(from_name, buffer_string(&expected)) == 0;
+        are_current = from_name && sqlite3_stricmp(from_name, define(&draft, i)) == 0;
         free(found);
     }
-    buffer_free(&expected);
-    return is_intact && task_ok(task);
+    draft_close(&draft);
+    return are_current && task_ok(task);
 }
 
-static bool is_trigger_of(const char *index, Bytes name) {
-    size_t size = strlen(index);
-    if (name.size <= size || sqlite3_strnicmp((const char *)name.data, index, (int)size) != 0)
+bool is_trigger_of(const Store *store, Bytes name) {
+    size_t size = strlen(store->name);
+    if (name.size <= size || name.data[size] != '_' ||
+        sqlite3_strnicmp((const char *)name.data, store->name, (int)size) != 0)
         return false;
-    for (Trigger trigger = 0; trigger < TRIGGER_COUNT; trigger++)
-        if (bytes_equal(bytes_from(name, size + 1), bytes_of(TRIGGERS[trigger].suffix)))
+    for (size_t i = 0; i < TRIGGER_COUNT; i++)
+        if (bytes_equal(bytes_from(name, size + 1), bytes_of(TRIGGERS[i].suffix)))
             return true;
     return false;
-}
-
-uint64_t triggers_fingerprint(Task *task, const Store *store) {
-    uint64_t fingerprint = 0;
-    sqlite3_stmt *row = sql_prepare(
-        task, store->db, "SELECT name, sql, rowid FROM \"%w\".sqlite_master", store->schema);
-    while (sql_step(task, row))
-        if (is_trigger_of(store->name, column_text(task, row, 0)))
-            fingerprint +=
-                hash_bytes(column_text(task, row, 1), (uint64_t)sqlite3_column_int64(row, 2));
-    sqlite3_finalize(row);
-    return fingerprint;
-}
-
-bool log_drop(Task *task, const Store *store) {
-    drop_if_ours(task, store, "table", LOG_SUFFIX);
-    return task_ok(task);
-}
-
-bool log_rename(Task *task, const Store *store, const char *new_name) {
-    if (is_ours(task, store, "table", LOG_SUFFIX))
-        sql_run(task, store->db, "ALTER TABLE " LOG_TABLE " RENAME TO \"%w_" LOG_SUFFIX "\"",
-                store->schema, store->name, new_name);
-    return task_ok(task);
 }

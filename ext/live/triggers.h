@@ -1,29 +1,21 @@
-// The log of changed keys, NAME_changes(id, file, stamp), and the plain-SQL triggers that fill it,
-// which work in programs that have not loaded the extension.
+// The triggers that fill a live index's log. They are plain SQL, so they work in programs without
+// the extension; and they are shallow, since SQLite calls a whole schema malformed if one
+// expression in it passes the program's SQLITE_LIMIT_EXPR_DEPTH, which may be as low as 10.
 //
-// The log holds each key once, under a new id and a random stamp each time it is written. A NULL
-// key stands for a write whose effect is not known: to another column, where it may have REPLACEd a
-// row, or of a rowid that is not yet assigned.
+// A key is logged both before and after a write. A user's AFTER trigger can keep ours from running,
+// with RAISE(IGNORE); and only afterwards is a new rowid, or a default that replaces a NULL, known.
 #pragma once
 
 #include "source/table.h"
 #include "store/store.h"
 
-#define LOG_SUFFIX "changes"
-#define LOG_TABLE "\"%w\".\"%w_" LOG_SUFFIX "\""
-
-// In the text of the tables and triggers that we make: we drop nothing that lacks it.
-#define OWNER_TAG "/* invindex */"
+enum { TRIGGER_COUNT = 7 };
 
 // Makes the log if it is missing, and the triggers anew.
 bool triggers_install(Task *task, const Store *store, const TableRules *source, const Shape *shape);
-bool triggers_are_intact(Task *task, const Store *store, const TableRules *source,
-                         const Shape *shape);
+// Whether the triggers are those that triggers_install would make.
+bool triggers_are_current(Task *task, const Store *store, const TableRules *source,
+                          const Shape *shape);
 bool triggers_drop(Task *task, const Store *store);
 
-// Changes whenever one of the triggers does.
-uint64_t triggers_fingerprint(Task *task, const Store *store);
-
-// These do nothing unless the log exists and is ours.
-bool log_drop(Task *task, const Store *store);
-bool log_rename(Task *task, const Store *store, const char *new_name);
+bool is_trigger_of(const Store *store, Bytes name);

@@ -1,7 +1,8 @@
 #include "options/binding.h"
 
+#include "base/authorizer.h"
 #include "base/names.h"
-#include "base/sql.h"
+#include "options/stop_words.h"
 
 static const char *schema_named(sqlite3 *db, const char *name) {
     for (int i = 0; sqlite3_db_name(db, i); i++)
@@ -135,7 +136,8 @@ static void bind_table(Task *task, const Store *store, Setup *setup) {
     Options *options = &setup->options;
     Shape shape = {0};
     const char *schema = find_table(task, store, options, OPTION_SOURCE, &shape);
-    const char *key = schema ? choose_key(task, options, &shape) : NULL;
+    const char *key =
+        schema && shape_need_whole(task, &shape) ? choose_key(task, options, &shape) : NULL;
     if (key) {
         bool is_own_schema = sqlite3_stricmp(schema, store->schema) == 0;
         bind_text(task, setup, &shape);
@@ -153,12 +155,15 @@ Setup *options_bind(Task *task, Store *store, Setup *as_typed) {
     Options *options = &as_typed->options;
     setup_need_encoding(task, as_typed);
     setup_need_analyzer(task, as_typed, store);
-    options->words_version = analyzer_version(&as_typed->words);
+    options->libraries = analyzer_version(&as_typed->words);
+    option_set(task, options, OPTION_RULES, WORD_RULES);
     if (options->given[OPTION_STOPWORDS]) {
         Shape shape = {0};
         const char *schema = find_table(task, store, options, OPTION_STOPWORDS, &shape);
-        if (schema)
-            stop_words_copy(task, store, as_typed, schema, shape.name);
+        if (schema && shape_need_whole(task, &shape) &&
+            need_readable(task, store->db, schema, shape.name, name_at(&shape.columns, 0)))
+            options->stop_words_hash =
+                stop_words_copy(task, store, &as_typed->words, schema, shape.name);
         shape_free(&shape);
     }
     if (options->given[OPTION_SOURCE])

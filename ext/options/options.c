@@ -1,9 +1,8 @@
 #include "options/options.h"
 
 #include "base/names.h"
+#include "base/sql.h"
 #include "text/utf8.h"
-
-#include <stdio.h>
 
 const OptionInfo OPTION_INFO[OPTION_COUNT] = {
     [OPTION_DIR] = {"dir", NULL, NULL, OPTION_COUNT},
@@ -27,6 +26,7 @@ const OptionInfo OPTION_INFO[OPTION_COUNT] = {
     [OPTION_THREADS] = {"threads", NULL, NULL, OPTION_COUNT},
     [OPTION_MEMORY] = {"memory", "256", NULL, OPTION_COUNT},
     [OPTION_SCHEMA] = {"schema", NULL, NULL, OPTION_SOURCE},
+    [OPTION_RULES] = {"rules", "1", NULL, OPTION_COUNT},
 };
 
 bool option_set(Task *task, Options *options, Option option, const char *value) {
@@ -159,7 +159,7 @@ bool options_parse(Task *task, Options *options, int count, const char *const *a
 
 bool options_encode(Task *task, const Options *options, Buffer *out) {
     buffer_append_varint(task, out, FORMAT_VERSION);
-    buffer_append_u64(task, out, options->words_version);
+    buffer_append_u64(task, out, options->libraries);
     buffer_append_u64(task, out, options->stop_words_hash);
     for (Option option = 0; option < OPTION_COUNT; option++) {
         if (options->given[option]) {
@@ -170,61 +170,68 @@ bool options_encode(Task *task, const Options *options, Buffer *out) {
     return task_ok(task);
 }
 
+static void decode_option(Task *task, Options *options, Bytes name, Bytes value) {
+    Option option = 0;
+    while (option < OPTION_COUNT && !bytes_equal(name, bytes_of(OPTION_INFO[option].name)))
+        option++;
+    if (option == OPTION_COUNT)
+        task_fail(task, SQLITE_ERROR,
+                  "the index has the option '%.*s', which this invindex does not know; upgrade it",
+                  BYTES_FORMAT(name));
+    else if (options->given[option])
+        store_fail_record(task, RECORD_OPTIONS);
+    else
+        options->given[option] = copy_string(task, (const char *)value.data, value.size);
+}
+
+// Every format so far has this one record of options, which gains names as it goes.
 bool options_decode(Task *task, Options *options, Bytes stored) {
     ByteReader in = reader_of(stored);
-    uint32_t format = read_varint32(&in);
-    *options = (Options){0};
-    if (format > FORMAT_VERSION)
+    *options = (Options){.format = read_varint32(&in)};
+    if (options->format > FORMAT_VERSION)
         return task_fail(task, SQLITE_ERROR,
-                         "the index has format %u, and this invindex reads format %d; upgrade it",
-                         format, FORMAT_VERSION);
-    options->words_version = read_u64(&in);
+                         "the index has format %u, and this invindex reads up to format %d; "
+                         "upgrade it",
+                         options->format, FORMAT_VERSION);
+    options->libraries = read_u64(&in);
     options->stop_words_hash = read_u64(&in);
-    Bytes name = read_sized(&in);
-    for (Option option = 0; option < OPTION_COUNT; option++) {
-        if (!bytes_equal(name, bytes_of(OPTION_INFO[option].name)))
-            continue;
-        Bytes value = read_sized(&in);
-        options->given[option] = copy_string(task, (const char *)value.data, value.size);
-        name = reader_has_more(&in) ? read_sized(&in) : (Bytes){0};
+    while (reader_has_more(&in) && task_ok(task)) {
+        Bytes name = read_sized(&in), value = read_sized(&in);
+        if (!in.failed)
+            decode_option(task, options, name, value);
     }
-    if (format != FORMAT_VERSION || name.size > 0 || reader_has_more(&in))
+    if (options->format == 0 || in.failed)
         store_fail_record(task, RECORD_OPTIONS);
     return task_ok(task);
 }
 
-static void append_json_string(Task *task, Buffer *out, Bytes text) {
-    buffer_append_byte(task, out, '"');
-    for (size_t at = 0; at < text.size;) {
-        int32_t character = utf8_next(text, &at);
-        char escape[8];
-        if (character < ' ' || character == '"' || character == '\\') {
-            snprintf(escape, sizeof escape, character < ' ' ? "\\u%04x" : "\\%c", character);
-            buffer_append_text(task, out, escape);
-        } else {
-            utf8_append(task, out, character);
-        }
-    }
-    buffer_append_byte(task, out, '"');
+// A path need not be UTF-8, but JSON must be.
+static void append_json_string(Task *task, sqlite3 *db, Buffer *out, Bytes text) {
+    Buffer valid = {0};
+    for (size_t at = 0; at < text.size;)
+        utf8_append(task, &valid, utf8_next(text, &at));
+    char *quoted = sql_string(task, db, "SELECT json_quote(%Q)", buffer_string(&valid));
+    if (quoted)
+        buffer_append_text(task, out, quoted);
+    free(quoted);
+    buffer_free(&valid);
 }
 
 // threads and memory are left out: they change nothing in what the index holds.
-bool options_to_json(Task *task, const Options *options, Buffer *out) {
+bool options_to_json(Task *task, sqlite3 *db, const Options *options, Buffer *out) {
     const char *separator = "{";
-    for (Option option = 0; option < OPTION_COUNT; option++) {
+    for (Option option = 0; option < OPTION_RULES; option++) {
         const OptionInfo *info = &OPTION_INFO[option];
         const char *value = option_value(options, option);
         bool applies =
             options->given[option] || info->needs == OPTION_COUNT || options->given[info->needs];
         if (!value || !applies || option == OPTION_THREADS || option == OPTION_MEMORY)
             continue;
-        buffer_append_text(task, out, separator);
-        append_json_string(task, out, bytes_of(info->name));
-        buffer_append_byte(task, out, ':');
+        sql_append(task, out, "%s\"%s\":", separator, info->name);
         if (option == OPTION_HIDDEN || option == OPTION_LIVE)
             buffer_append_text(task, out, option_is(options, option, "1") ? "1" : "0");
         else
-            append_json_string(task, out, bytes_of(value));
+            append_json_string(task, db, out, bytes_of(value));
         separator = ",";
     }
     return buffer_append_byte(task, out, '}') && task_ok(task);

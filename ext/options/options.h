@@ -26,7 +26,9 @@ typedef enum {
     OPTION_DETAIL,
     OPTION_THREADS,
     OPTION_MEMORY,
-    OPTION_SCHEMA, // of a source outside the index's own; nobody types this one
+    // Nobody types these:
+    OPTION_SCHEMA, // of a source outside the index's own
+    OPTION_RULES,  // the WORD_RULES that made the index's words
     OPTION_COUNT
 } Option;
 
@@ -41,8 +43,13 @@ extern const OptionInfo OPTION_INFO[OPTION_COUNT];
 
 typedef struct {
     char *given[OPTION_COUNT];
-    uint64_t stop_words_hash, words_version;
+    uint64_t stop_words_hash;
+    uint64_t libraries; // the analyzer_version that made the index's words
+    unsigned format;    // in which they were stored
 } Options;
+
+// Raised whenever our own rules would make other words of some source.
+#define WORD_RULES "2"
 
 static inline const char *option_value(const Options *options, Option option) {
     return options->given[option] ? options->given[option] : OPTION_INFO[option].fallback;
@@ -62,4 +69,4 @@ bool arguments_name_a_directory(int count, const char *const *arguments);
 
 bool options_encode(Task *task, const Options *options, Buffer *out);
 bool options_decode(Task *task, Options *options, Bytes stored);
-bool options_to_json(Task *task, const Options *options, Buffer *out);
+bool options_to_json(Task *task, sqlite3 *db, const Options *options, Buffer *out);

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/names.h"
 #include "base/number.h"
+#include "options/stop_words.h"
 #include "os/processors.h"
 #include "text/split_fts5.h"
 
@@ -61,9 +62,11 @@ static void read_source(Task *task, Setup *setup, const char *schema) {
     if (given[OPTION_WEIGHTS])
         read_weights(task, setup, given[OPTION_WEIGHTS]);
     setup->is_live = option_is(options, OPTION_LIVE, "1");
-    setup->text.invalid = option_is(options, OPTION_INVALID, "replace") ? INVALID_REPLACE
-                          : option_is(options, OPTION_INVALID, "skip")  ? INVALID_SKIP
-                                                                        : INVALID_ERROR;
+    // One bad row of a table must not stop every search.
+    bool replaces = option_is(options, OPTION_INVALID, "replace") || setup->table.name;
+    setup->text.invalid = option_is(options, OPTION_INVALID, "skip") ? INVALID_SKIP
+                          : replaces                                 ? INVALID_REPLACE
+                                                                     : INVALID_ERROR;
 }
 
 static void read_tokenizer(Task *task, Setup *setup) {
@@ -205,6 +208,17 @@ bool setup_need_encoding(Task *task, Setup *setup) {
         setup->has_encoding = encoding_find(task, &setup->text.encoding,
                                             option_value(&setup->options, OPTION_ENCODING));
     return task_ok(task);
+}
+
+void setup_refuse_bad_rows(Setup *setup) {
+    setup->table.refuses_keyless = true;
+    if (option_is(&setup->options, OPTION_INVALID, "error"))
+        setup->text.invalid = INVALID_ERROR;
+}
+
+bool setup_makes_other_words(const Setup *setup) {
+    return !option_is(&setup->options, OPTION_RULES, WORD_RULES) ||
+           setup->options.libraries != analyzer_version(&setup->words);
 }
 
 bool setup_need_positions(Task *task, const Setup *setup, const char *what) {

@@ -32,18 +32,15 @@ static inline Setup *setup_retain(Setup *setup) {
     return setup;
 }
 
-// Stores the options with the given changes, and loads them again. NULL on failure.
 typedef struct {
     Option option;
     const char *value;
 } OptionChange;
 
+// Stores the options, in the current format and with the given changes, and loads them again. NULL
+// on failure.
 Setup *setup_save(Task *task, Store *store, const Options *options, const OptionChange *changes,
                   size_t change_count);
-
-// Copies the first column of a table in as the stop words, and notes their hash in the options.
-bool stop_words_copy(Task *task, Store *store, Setup *setup, const char *schema, const char *table);
-bool stop_words_load(Task *task, Store *store, uint64_t expected_hash, StringSet *words);
 
 // Readies `words` and `analyzer`; and `text`.
 bool setup_need_analyzer(Task *task, Setup *setup, Store *store);
@@ -52,6 +49,12 @@ bool setup_need_encoding(Task *task, Setup *setup);
 static inline bool setup_has_source(const Setup *setup) {
     return setup->directory.path || setup->table.name;
 }
+
+// For the first build alone: a NULL key, and under invalid=error a row's bad text, become errors.
+void setup_refuse_bad_rows(Setup *setup);
+
+// Whether the stored words were made by other rules, Unicode tables or stemmers than this build's.
+bool setup_makes_other_words(const Setup *setup);
 
 // Fails under detail=counts, saying that `what` needs positions.
 bool setup_need_positions(Task *task, const Setup *setup, const char *what);

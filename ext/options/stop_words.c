@@ -1,7 +1,8 @@
-// The stop words, which are copied at creation so that the index stays a function of its source.
+#include "options/stop_words.h"
+
 #include "base/hash.h"
 #include "base/sql.h"
-#include "options/setup.h"
+#include "text/analyzer.h"
 
 static bool take_words(Task *task, void *context, const TokenBatch *batch) {
     for (size_t token = 0; token < batch->count; token++)
@@ -25,29 +26,27 @@ static void read_entries(Task *task, sqlite3_stmt *rows, Analyzer *analyzer, Str
     string_list_sort_distinct(task, words, compare_strings);
 }
 
-bool stop_words_copy(Task *task, Store *store, Setup *setup, const char *schema,
-                     const char *table) {
-    if (!setup_need_analyzer(task, setup, store))
-        return false;
+uint64_t stop_words_copy(Task *task, Store *store, const WordRules *rules, const char *schema,
+                         const char *table) {
     // Stop words are removed before stems and accents are, so they keep both.
-    WordRules rules = {.tokenizer = setup->words.tokenizer,
-                       .tokenchars = setup->words.tokenchars,
-                       .fts5 = setup->words.fts5};
-    Analyzer *analyzer = analyzer_open(task, &rules);
+    WordRules splitting = {
+        .tokenizer = rules->tokenizer, .tokenchars = rules->tokenchars, .fts5 = rules->fts5};
+    Analyzer *analyzer = analyzer_open(task, &splitting);
     sqlite3_stmt *rows = sql_prepare(task, store->db, "SELECT * FROM \"%w\".\"%w\"", schema, table);
     StringList words = {0};
     Buffer stored = {0};
     read_entries(task, rows, analyzer, &words);
     for (size_t i = 0; i < string_count(&words); i++)
         buffer_append_sized(task, &stored, string_at(&words, i));
+    uint64_t hash = 0;
     if (stored.size > 0 &&
         store_write_record(task, store, RECORD_STOP_WORDS, buffer_bytes(&stored)))
-        setup->options.stop_words_hash = hash_of(buffer_bytes(&stored));
+        hash = hash_of(buffer_bytes(&stored));
     buffer_free(&stored);
     string_list_free(&words);
     sqlite3_finalize(rows);
     analyzer_close(analyzer);
-    return task_ok(task);
+    return hash;
 }
 
 bool stop_words_load(Task *task, Store *store, uint64_t expected_hash, StringSet *words) {

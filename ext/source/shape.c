@@ -1,18 +1,11 @@
 #include "source/shape.h"
 
-#include "base/sql.h"
+#include "base/authorizer.h"
 
-static const char *const ROWID_NAMES[] = {"rowid", "_rowid_", "oid"};
+const char *const ROWID_NAMES[] = {"rowid", "_rowid_", "oid"};
 
 static const char *text_at(Task *task, sqlite3_stmt *row, int column) {
     return (const char *)column_text(task, row, column).data;
-}
-
-static const char *declared_column(const Shape *shape, const char *name) {
-    for (size_t i = 0; i < string_count(&shape->columns); i++)
-        if (sqlite3_stricmp(name_at(&shape->columns, i), name) == 0)
-            return name_at(&shape->columns, i);
-    return NULL;
 }
 
 static void read_kind(Task *task, sqlite3 *db, const char *schema, const char *name, Shape *shape) {
@@ -29,15 +22,23 @@ static void read_kind(Task *task, sqlite3 *db, const char *schema, const char *n
                                                    : SHAPE_VIRTUAL_TABLE;
     }
     sqlite3_finalize(row);
+    static const char *const read[] = {"type", "name"};
+    for (size_t i = 0; shape->kind == SHAPE_MISSING && i < LENGTH_OF(read); i++)
+        need_readable(task, db, schema, "sqlite_master", read[i]);
 }
 
 static void read_columns(Task *task, sqlite3 *db, const char *schema, Shape *shape) {
-    enum { NAME = 1, RANK_IN_KEY = 5 };
+    enum { NAME = 1, IS_NOT_NULL = 3, RANK_IN_KEY = 5, HIDDEN, LEAST_GENERATED = 2 };
     sqlite3_stmt *row = sql_prepare(task, db, "PRAGMA \"%w\".table_xinfo(%Q)", schema, shape->name);
     while (sql_step(task, row)) {
-        name_list_add(task, &shape->columns, text_at(task, row, NAME));
+        const char *name = text_at(task, row, NAME);
+        name_list_add(task, &shape->columns, name);
         if (sqlite3_column_int(row, RANK_IN_KEY) > 0)
-            name_list_add(task, &shape->primary_key, text_at(task, row, NAME));
+            name_list_add(task, &shape->primary_key, name);
+        if (sqlite3_column_int(row, IS_NOT_NULL))
+            name_list_add(task, &shape->not_null, name);
+        if (sqlite3_column_int(row, HIDDEN) >= LEAST_GENERATED)
+            name_list_add(task, &shape->generated, name);
     }
     sqlite3_finalize(row);
 }
@@ -49,27 +50,47 @@ static bool read_storage_key(Task *task, sqlite3 *db, const char *schema, Shape 
     while (sql_step(task, row)) {
         if (!sqlite3_column_int(row, IS_IN_KEY))
             continue;
-        const char *collation = text_at(task, row, COLLATION);
-        shape->key_is_binary = sqlite3_stricmp(collation, "BINARY") == 0;
         sql_append(task, &shape->storage_order, "%ss.\"%w\" COLLATE \"%w\"%s",
-                   shape->storage_order.size ? ", " : "", text_at(task, row, NAME), collation,
+                   shape->storage_order.size ? ", " : "", text_at(task, row, NAME),
+                   text_at(task, row, COLLATION),
                    sqlite3_column_int(row, IS_DESCENDING) ? " DESC" : "");
     }
     sqlite3_finalize(row);
     return shape->storage_order.size > 0;
 }
 
-// Returns whether the primary key has an index, which the rowid does not need.
-static bool read_indexes(Task *task, sqlite3 *db, const char *schema, Shape *shape) {
-    enum { IS_UNIQUE = 2, ORIGIN };
-    bool key_has_index = false;
+// An INTEGER PRIMARY KEY is the one kind that has no index.
+static bool primary_key_has_index(Task *task, sqlite3 *db, const char *schema, const Shape *shape) {
+    enum { ORIGIN = 3 };
+    bool has_index = false;
     sqlite3_stmt *row = sql_prepare(task, db, "PRAGMA \"%w\".index_list(%Q)", schema, shape->name);
-    while (sql_step(task, row)) {
-        shape->unique_keys += sqlite3_column_int(row, IS_UNIQUE) != 0;
-        key_has_index |= strcmp(text_at(task, row, ORIGIN), "pk") == 0;
-    }
+    while (sql_step(task, row))
+        has_index |= strcmp(text_at(task, row, ORIGIN), "pk") == 0;
     sqlite3_finalize(row);
-    return key_has_index;
+    return has_index;
+}
+
+static void read_by_pragmas(Task *task, sqlite3 *db, const char *schema, Shape *shape) {
+    read_columns(task, db, schema, shape);
+    if (shape->kind == SHAPE_VIEW || read_storage_key(task, db, schema, shape))
+        return;
+    if (shape->kind == SHAPE_TABLE && string_count(&shape->primary_key) == 1 &&
+        !primary_key_has_index(task, db, schema, shape))
+        shape->rowid = name_at(&shape->primary_key, 0);
+    for (size_t i = 0; i < LENGTH_OF(ROWID_NAMES) && !shape->rowid; i++)
+        if (!name_list_find(&shape->columns, ROWID_NAMES[i]))
+            shape->rowid = ROWID_NAMES[i];
+}
+
+static void read_without_pragmas(Task *task, sqlite3 *db, const char *schema, Shape *shape) {
+    task_clear(task);
+    shape->is_partial = true;
+    shape->storage_order.size = 0;
+    int code = sqlite3_table_column_metadata(db, schema, shape->name, "_rowid_", NULL, NULL, NULL,
+                                             NULL, NULL);
+    shape->rowid = code == SQLITE_OK ? "_rowid_" : NULL;
+    if (code != SQLITE_ERROR)
+        sql_check(task, db, code);
 }
 
 bool shape_read(Task *task, sqlite3 *db, const char *schema, const char *name, Shape *shape) {
@@ -77,21 +98,17 @@ bool shape_read(Task *task, sqlite3 *db, const char *schema, const char *name, S
     read_kind(task, db, schema, name, shape);
     if (shape->kind == SHAPE_MISSING || !task_ok(task))
         return task_ok(task);
-    read_columns(task, db, schema, shape);
-    if (shape->kind == SHAPE_VIEW)
-        return task_ok(task);
-    bool key_has_index = read_indexes(task, db, schema, shape);
-    if (read_storage_key(task, db, schema, shape))
-        return task_ok(task);
-    shape->unique_keys++;
-    shape->key_is_rowid =
-        shape->kind == SHAPE_TABLE && string_count(&shape->primary_key) == 1 && !key_has_index;
-    shape->rowid = shape->key_is_rowid ? name_at(&shape->primary_key, 0) : NULL;
-    for (size_t i = 0; i < LENGTH_OF(ROWID_NAMES) && !shape->rowid; i++)
-        if (!declared_column(shape, ROWID_NAMES[i]))
-            shape->rowid = ROWID_NAMES[i];
+    read_by_pragmas(task, db, schema, shape);
+    if (task->code == SQLITE_AUTH || (task_ok(task) && string_count(&shape->columns) == 0))
+        read_without_pragmas(task, db, schema, shape);
     if (shape->rowid)
         sql_append(task, &shape->storage_order, "s.\"%w\"", shape->rowid);
+    return task_ok(task);
+}
+
+bool shape_need_whole(Task *task, const Shape *shape) {
+    if (shape->is_partial)
+        fail_for_authorizer(task, "refuses the PRAGMAs that describe", shape->name);
     return task_ok(task);
 }
 
@@ -99,12 +116,14 @@ void shape_free(Shape *shape) {
     free(shape->name);
     string_list_free(&shape->columns);
     string_list_free(&shape->primary_key);
+    string_list_free(&shape->generated);
+    string_list_free(&shape->not_null);
     buffer_free(&shape->storage_order);
     *shape = (Shape){0};
 }
 
 const char *shape_column(const Shape *shape, const char *name) {
-    const char *column = declared_column(shape, name);
+    const char *column = name_list_find(&shape->columns, name);
     for (size_t i = 0; i < LENGTH_OF(ROWID_NAMES) && !column; i++)
         if (sqlite3_stricmp(name, ROWID_NAMES[i]) == 0)
             column = shape->rowid;
@@ -116,11 +135,5 @@ bool shape_is_rowid(const Shape *shape, const char *column) {
 }
 
 bool shape_is_implicit_rowid(const Shape *shape, const char *column) {
-    return !declared_column(shape, column);
-}
-
-bool shape_is_only_key(const Shape *shape, const char *column) {
-    return shape->unique_keys == 1 && string_count(&shape->primary_key) == 1 &&
-           sqlite3_stricmp(name_at(&shape->primary_key, 0), column) == 0 &&
-           (shape->key_is_rowid || shape->key_is_binary);
+    return !shape->is_partial && !name_list_find(&shape->columns, column);
 }

@@ -6,25 +6,28 @@
 
 typedef enum { SHAPE_MISSING, SHAPE_TABLE, SHAPE_VIRTUAL_TABLE, SHAPE_VIEW } ShapeKind;
 
-// Names in these lists have their final NUL.
 typedef struct {
     ShapeKind kind;
     char *name; // as the schema spells it
+    // An authorizer keeps PRAGMA from us. The columns are then unknown, and so is the order of a
+    // table that has no rowid.
+    bool is_partial;
     StringList columns, primary_key;
-    const char *rowid;    // a name that reaches it, or NULL
-    bool key_is_rowid;    // the primary key is an INTEGER PRIMARY KEY
-    size_t unique_keys;   // the rowid is one
-    bool key_is_binary;   // a WITHOUT ROWID table's primary key compares as BINARY
-    Buffer storage_order; // ORDER BY terms over the alias `s`; empty for a view
+    StringList generated, not_null; // those columns
+    const char *rowid;              // a name that reaches it, or NULL
+    Buffer storage_order;           // ORDER BY terms over the alias `s`; empty for a view
 } Shape;
+
+extern const char *const ROWID_NAMES[3];
 
 // A table that does not exist is no failure: its kind is SHAPE_MISSING.
 bool shape_read(Task *task, sqlite3 *db, const char *schema, const char *name, Shape *shape);
 void shape_free(Shape *shape);
 
+// Fails if the shape is partial.
+bool shape_need_whole(Task *task, const Shape *shape);
+
 // The column's name as the schema spells it, or NULL. Names of the rowid count as columns.
 const char *shape_column(const Shape *shape, const char *name);
 bool shape_is_rowid(const Shape *shape, const char *column);
 bool shape_is_implicit_rowid(const Shape *shape, const char *column);
-// Whether `column` is the table's one and only unique key, and is BINARY.
-bool shape_is_only_key(const Shape *shape, const char *column);

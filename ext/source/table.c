@@ -1,5 +1,6 @@
 #include "source/table.h"
 
+#include "base/authorizer.h"
 #include "base/hash.h"
 #include "base/key.h"
 #include "base/sql.h"
@@ -15,7 +16,7 @@ typedef struct {
     Shape own_shape;     // if the caller gave none
     size_t column_count; // of text that is read
     sqlite3_stmt *scan, *lookup;
-    bool scan_has_row;
+    bool scan_has_row, has_checked_order;
     int lookups_that_scanned;
     Buffer key, row_key, last_sought, text;
     ARRAY(Value) values;
@@ -26,6 +27,14 @@ int key_collation(void *unused, int left_size, const void *left, int right_size,
                   const void *right) {
     (void)unused;
     return bytes_compare((Bytes){left, (size_t)left_size}, (Bytes){right, (size_t)right_size});
+}
+
+static bool has_column(sqlite3 *db, const TableRules *rules, const Shape *shape, const char *name) {
+    if (!shape->is_partial)
+        return shape_column(shape, name);
+    return shape->kind != SHAPE_TABLE ||
+           sqlite3_table_column_metadata(db, rules->schema, rules->name, name, NULL, NULL, NULL,
+                                         NULL, NULL) != SQLITE_ERROR;
 }
 
 bool table_shape(Task *task, sqlite3 *db, const TableRules *rules, Shape *shape) {
@@ -42,7 +51,7 @@ bool table_shape(Task *task, sqlite3 *db, const TableRules *rules, Shape *shape)
                          rules->name);
     for (size_t i = 0; i <= string_count(&rules->columns); i++) {
         const char *column = i == 0 ? rules->key : name_at(&rules->columns, i - 1);
-        if (!shape_column(shape, column))
+        if (!has_column(db, rules, shape, column))
             return task_fail(task, SQLITE_ERROR,
                              "the source '%s' no longer has the column '%s'; drop the index and "
                              "create it again",
@@ -51,7 +60,24 @@ bool table_shape(Task *task, sqlite3 *db, const TableRules *rules, Shape *shape)
     return true;
 }
 
-// Selects the key, the text columns, and something to name the row by.
+bool table_need_keys(Task *task, sqlite3 *db, const TableRules *rules, const Shape *shape) {
+    const char *row_name = shape->rowid                        ? shape->rowid
+                           : string_count(&shape->primary_key) ? name_at(&shape->primary_key, 0)
+                                                               : name_at(&rules->columns, 0);
+    char *row = sql_string(task, db,
+                           "SELECT substr(quote(s.\"%w\"), 1, 60) FROM \"%w\".\"%w\" AS s "
+                           "WHERE s.\"%w\" IS NULL",
+                           row_name, rules->schema, rules->name, rules->key);
+    if (row)
+        task_fail(task, SQLITE_ERROR,
+                  "the key '%s' is NULL in the row of '%s' with %s %s, so the index cannot hold "
+                  "it; give the row a key, or delete it",
+                  rules->key, rules->name, row_name, row);
+    free(row);
+    return task_ok(task);
+}
+
+// Selects the key and the text columns.
 static sqlite3_stmt *prepare_select(Task *task, const Table *table, bool is_lookup) {
     const TableRules *rules = table->rules;
     const Shape *shape = table->shape;
@@ -63,12 +89,6 @@ static sqlite3_stmt *prepare_select(Task *task, const Table *table, bool is_look
     sql_append(task, &sql, "SELECT s.\"%w\"", rules->key);
     for (size_t i = 0; i < table->column_count; i++)
         sql_append(task, &sql, ", s.\"%w\"", name_at(&rules->columns, i));
-    const char *row_name = shape->rowid                        ? shape->rowid
-                           : string_count(&shape->primary_key) ? name_at(&shape->primary_key, 0)
-                                                               : name_at(&rules->columns, 0);
-    sql_append(task, &sql,
-               ", CASE WHEN s.\"%w\" IS NULL THEN %Q || ' ' || substr(quote(s.\"%w\"), 1, 60) END",
-               rules->key, row_name, row_name);
     sql_append(task, &sql, " FROM \"%w\".\"%w\" AS s", rules->schema, rules->name);
     if (is_lookup) // the first test can use an index of the column's own collation
         sql_append(task, &sql, " WHERE s.\"%w\" IS ?1 AND s.\"%w\" IS ?1 COLLATE BINARY ORDER BY ",
@@ -85,16 +105,15 @@ static sqlite3_stmt *prepare_select(Task *task, const Table *table, bool is_look
 }
 
 static bool next_row(Task *task, Table *table, sqlite3_stmt *select) {
-    if (!sql_step(task, select) ||
-        !key_from_value(task, &table->row_key, sqlite3_column_value(select, 0)))
-        return false;
-    if (key_type(buffer_bytes(&table->row_key)) != KEY_NULL)
-        return true;
-    Bytes row = column_text(task, select, (int)table->column_count + 1);
-    return task_fail(task, SQLITE_ERROR,
-                     "the key '%s' is NULL in the row of '%s' with %.*s; give the row a key, or "
-                     "delete it",
-                     table->rules->key, table->rules->name, BYTES_FORMAT(row));
+    while (sql_step(task, select) &&
+           key_from_value(task, &table->row_key, sqlite3_column_value(select, 0))) {
+        if (key_type(buffer_bytes(&table->row_key)) != KEY_NULL)
+            return true;
+        if (table->rules->refuses_keyless &&
+            !table_need_keys(task, table->db, table->rules, table->shape))
+            break;
+    }
+    return false;
 }
 
 static void refuse_size(Task *task, Table *table) {
@@ -105,9 +124,24 @@ static void refuse_size(Task *task, Table *table) {
     buffer_free(&name);
 }
 
+// Only rows that share a key depend on the order in which they are stored.
+static void need_storage_order(Task *task, Table *table) {
+    const Shape *shape = table->shape;
+    const TableRules *rules = table->rules;
+    table->has_checked_order = true;
+    if (shape->rowid)
+        need_readable(task, table->db, rules->schema, rules->name, shape->rowid);
+    else if (shape->kind != SHAPE_VIEW)
+        shape_need_whole(task, shape);
+    for (size_t i = 0; i < string_count(&shape->primary_key) && !shape->rowid; i++)
+        need_readable(task, table->db, rules->schema, rules->name, name_at(&shape->primary_key, i));
+}
+
 static void add_row(Task *task, Table *table, sqlite3_stmt *select) {
     if (table->rows++ == 0)
         buffer_set(task, &table->key, buffer_bytes(&table->row_key));
+    else if (!table->has_checked_order)
+        need_storage_order(task, table);
     for (uint32_t column = 0; column < table->column_count && task_ok(task); column++) {
         sqlite3_value *value = sqlite3_column_value(select, (int)column + 1);
         int type = sqlite3_value_type(value);
@@ -199,6 +233,13 @@ uint64_t table_count_rows(Task *task, sqlite3 *db, const TableRules *rules) {
                                  rules->name);
 }
 
+uint64_t table_count_keyless(Task *task, sqlite3 *db, const TableRules *rules) {
+    need_readable(task, db, rules->schema, rules->name, rules->key);
+    return (uint64_t)sql_integer(task, db,
+                                 "SELECT count(*) FROM \"%w\".\"%w\" AS s WHERE s.\"%w\" IS NULL",
+                                 rules->schema, rules->name, rules->key);
+}
+
 static Amount table_measure(Task *task, Source *source) {
     const Table *table = (Table *)source;
     return (Amount){.files = table_count_rows(task, table->db, table->rules)};
@@ -247,6 +288,16 @@ static void table_close(Source *source) {
     free(table);
 }
 
+static bool need_readable_columns(Task *task, const Table *table) {
+    const TableRules *rules = table->rules;
+    need_readable(task, table->db, rules->schema, rules->name, rules->key);
+    for (size_t i = 0; i < table->column_count; i++)
+        need_readable(task, table->db, rules->schema, rules->name, name_at(&rules->columns, i));
+    if (table->shape->kind == SHAPE_VIEW)
+        need_readable_under_view(task, table->db, rules->schema, table->shape->name);
+    return task_ok(task);
+}
+
 Source *table_open(Task *task, sqlite3 *db, const TableRules *rules, const Shape *shape,
                    TableDepth depth) {
     Table *table = allocate(task, 1, sizeof *table);
@@ -264,7 +315,8 @@ Source *table_open(Task *task, sqlite3 *db, const TableRules *rules, const Shape
         .shape = shape ? shape : &table->own_shape,
         .column_count = depth == READ_TEXT ? string_count(&rules->columns) : 0,
     };
-    if (shape || table_shape(task, db, rules, &table->own_shape))
+    if ((shape || table_shape(task, db, rules, &table->own_shape)) &&
+        need_readable_columns(task, table))
         return &table->source;
     table_close(&table->source);
     return NULL;

@@ -3,7 +3,7 @@
 
 #include "base/bytes.h"
 
-enum { FORMAT_VERSION = 1 };
+enum { FORMAT_VERSION = 2 };
 
 #ifndef INVINDEX_TINY_BLOCKS
 enum {

@@ -130,11 +130,9 @@ static void check_claims(Task *task, const Store *store, const Snapshot *snapsho
         claimed += (double)segment_bytes(snapshot->members.items[i].segment);
     if (claimed <= HARMLESS_BYTES)
         return;
-    int64_t pages = sql_integer(task, store->db, "PRAGMA \"%w\".page_count", store->schema);
-    int64_t held = pages * sql_integer(task, store->db, "PRAGMA \"%w\".page_size", store->schema);
-    if (task->code == SQLITE_AUTH) // an authorizer may refuse or ignore pragmas
-        task_clear(task);
-    else if (held > 0 && claimed > (double)held)
+    int64_t pages = sql_pragma(task, store->db, store->schema, "page_count", 0);
+    int64_t held = pages * sql_pragma(task, store->db, store->schema, "page_size", 0);
+    if (held > 0 && claimed > (double)held)
         task_corrupt(task, "the list of segments");
 }
 

@@ -1,7 +1,7 @@
 #include "store/store.h"
 
+#include "base/authorizer.h"
 #include "base/hash.h"
-#include "base/sql.h"
 #include "store/format.h"
 
 #define TABLE "\"%w\".\"%w_" STORE_SUFFIX "\""
@@ -9,9 +9,14 @@
 // Not zero under tiny blocks, so that neither build mistakes the other's index for its own.
 #define RECORD_SALT ((uint64_t)POSTINGS_BLOCK ^ 128)
 
-void store_close(Store *store) {
+void store_discard_statements(Store *store) {
     sql_discard(&store->read);
     sql_discard(&store->write);
+    sql_discard(&store->probe);
+}
+
+void store_close(Store *store) {
+    store_discard_statements(store);
     cache_clear(&store->cache);
 }
 
@@ -22,9 +27,38 @@ const char *store_argument(Task *task, const Store *store, Buffer *out) {
     return buffer_string(out);
 }
 
+char *our_definition(Task *task, const Store *store, const char *type, const char *suffix) {
+    return sql_string(task, store->db,
+                      "SELECT sql FROM \"%w\".sqlite_master WHERE type = %Q AND name = '%q_%s' "
+                      "COLLATE NOCASE AND instr(sql, '" OWNER_TAG_START "')",
+                      store->schema, type, store->name, suffix);
+}
+
+bool drop_if_ours(Task *task, const Store *store, const char *type, const char *suffix) {
+    char *definition = our_definition(task, store, type, suffix);
+    if (definition)
+        sql_run(task, store->db, "DROP %s \"%w\".\"%w_%s\"", type, store->schema, store->name,
+                suffix);
+    free(definition);
+    return task_ok(task);
+}
+
+bool store_has_table(Task *task, const Store *store, const char *suffix) {
+    Buffer name = {0};
+    int code = sql_append(task, &name, "%s_%s", store->name, suffix)
+                   ? sqlite3_table_column_metadata(store->db, store->schema, buffer_string(&name),
+                                                   NULL, NULL, NULL, NULL, NULL, NULL)
+                   : SQLITE_ERROR;
+    buffer_free(&name);
+    return code != SQLITE_ERROR && sql_check(task, store->db, code);
+}
+
+// With no primary key, the table stays out of the session extension's changesets: two copies of a
+// database each number their segments for themselves.
 bool store_create(Task *task, Store *store) {
     return sql_run(task, store->db,
-                   "CREATE TABLE " TABLE "(id INTEGER PRIMARY KEY, checksum INTEGER, bytes BLOB)",
+                   "CREATE TABLE " TABLE "(" OWNER_TAG
+                   " id INTEGER NOT NULL UNIQUE, checksum INTEGER, bytes BLOB)",
                    store->schema, store->name);
 }
 
@@ -47,6 +81,39 @@ static int64_t row_id(uint32_t segment, uint32_t id) {
     return (int64_t)((uint64_t)segment << 32 | id);
 }
 
+StoreProbe store_probe(Task *task, Store *store) {
+    // After sqlite3_deserialize, SQLite 3.40 goes on running statements that were compiled for the
+    // old database, until it is next asked to compile anything.
+    sqlite3_stmt *nothing = NULL;
+    StoreProbe probe = {.schema_may_differ = !store->probe};
+    if (!sql_check(task, store->db, sqlite3_prepare_v2(store->db, "", 1, &nothing, NULL)))
+        return probe;
+    sqlite3_stmt *row = sql_keep(task, store->db, &store->probe,
+                                 "SELECT checksum FROM " TABLE " WHERE id BETWEEN %d AND %d",
+                                 store->schema, store->name, RECORD_MANIFEST, RECORD_BASELINE);
+    while (sql_step(task, row))
+        probe.records += (uint64_t)sqlite3_column_int64(row, 0);
+    if (task->code == SQLITE_ERROR) { // the table is gone, which reading a record will report
+        task_clear(task);
+        sql_discard(&store->probe);
+    }
+    probe.schema_may_differ |=
+        !store->probe || sqlite3_stmt_status(row, SQLITE_STMTSTATUS_REPREPARE, true) > 0;
+    return probe;
+}
+
+// A row that seems lost may only be hidden from this connection.
+static void blame_authorizer(Task *task, Store *store) {
+    static const char *const columns[] = {"id", "checksum", "bytes"};
+    Buffer table = {0};
+    sql_append(task, &table, "%s_" STORE_SUFFIX, store->name);
+    for (size_t i = 0; i < LENGTH_OF(columns); i++)
+        need_readable(task, store->db, store->schema, buffer_string(&table), columns[i]);
+    buffer_free(&table);
+    // SQLite 3.40 does not compile statements anew when an authorizer is removed.
+    store_discard_statements(store);
+}
+
 static Chunk *read_row(Task *task, Store *store, uint32_t segment, uint64_t salt, uint32_t id) {
     if (!task_ok(task))
         return NULL;
@@ -64,6 +131,8 @@ static Chunk *read_row(Task *task, Store *store, uint32_t segment, uint64_t salt
     sqlite3_reset(read);
     if (task->code == SQLITE_ERROR) // the table is gone, or is not what we made
         task_clear(task);
+    if (!chunk && task_ok(task))
+        blame_authorizer(task, store);
     return chunk;
 }
 
@@ -111,6 +180,10 @@ bool store_write_chunk(Task *task, Store *store, uint32_t segment, uint32_t id, 
     sql_step_integer(task, write); // has a row under PRAGMA count_changes
     sqlite3_set_last_insert_rowid(store->db, users_rowid);
     sqlite3_bind_null(write, 3);
+    if (task_ok(task) && sqlite3_stmt_readonly(write)) {
+        fail_for_authorizer(task, "ignores writes to the data of", store->name);
+        sql_discard(&store->write);
+    }
     return task_ok(task);
 }
 

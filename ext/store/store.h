@@ -7,6 +7,12 @@
 
 #define STORE_SUFFIX "data"
 
+// Every table, trigger and view that we make has this comment in its text, and we drop nothing that
+// lacks the comment's start. The number is raised when their definitions change.
+#define OWNER_TAG_START "/* invindex "
+#define OWNER_TAG_OPEN OWNER_TAG_START "2"
+#define OWNER_TAG OWNER_TAG_OPEN " */"
+
 typedef enum {
     RECORD_OPTIONS = 1,
     RECORD_STOP_WORDS,
@@ -17,15 +23,34 @@ typedef enum {
 typedef struct {
     sqlite3 *db;
     const char *schema, *name; // the index's
-    sqlite3_stmt *read, *write;
+    sqlite3_stmt *read, *write, *probe;
     ChunkCache cache;
     struct Pin *pins; // the snapshots that cursors are reading
 } Store;
 
+void store_discard_statements(Store *store);
 void store_close(Store *store);
 
 // The index as a function's argument, for messages: 'idx' or 'schema.idx'.
 const char *store_argument(Task *task, const Store *store, Buffer *out);
+
+// What a connection checks before each use of what it has read.
+typedef struct {
+    uint64_t records; // changes with the manifest, and with the baseline
+    // SQLite has compiled the probe anew. It does so after any change to the schema, its rollback,
+    // a new authorizer, or another database's taking this one's name.
+    bool schema_may_differ;
+} StoreProbe;
+
+StoreProbe store_probe(Task *task, Store *store);
+
+// The text that the schema keeps for NAME_suffix, to be freed; NULL unless there is one of this
+// type with our tag.
+char *our_definition(Task *task, const Store *store, const char *type, const char *suffix);
+bool drop_if_ours(Task *task, const Store *store, const char *type, const char *suffix);
+
+// Whether there is a table NAME_suffix, whoever made it. This needs no scan of the schema.
+bool store_has_table(Task *task, const Store *store, const char *suffix);
 
 bool store_create(Task *task, Store *store);
 bool store_drop(Task *task, Store *store);

@@ -1,6 +1,7 @@
 #include "vtab/call.h"
 
 #include "base/sql.h"
+#include "index/catalog.h"
 #include "vtab/module.h"
 #include "vtab/schema_guard.h"
 
@@ -22,8 +23,7 @@ static CallSite *site_create(Task *task, const Call *call, const Function *funct
     refuse_if_schema_calls(task, call->connection->db, function->name);
     CallSite *site = allocate(task, 1, sizeof *site);
     if (site && function->takes_an_index)
-        site->index =
-            connection_find_index(task, call->connection, value_text(task, call->values[0]));
+        site->index = catalog_find(task, call->connection, value_text(task, call->values[0]));
     return site;
 }
 

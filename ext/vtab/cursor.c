@@ -36,6 +36,7 @@ int cursor_open(sqlite3_vtab *vtab, sqlite3_vtab_cursor **opened) {
     table->spare = NULL;
     cursor->index = table->index;
     cursor->has_row = false;
+    table->index->open_cursors++;
     *opened = &cursor->base;
     return SQLITE_OK;
 }
@@ -44,6 +45,8 @@ int cursor_close(sqlite3_vtab_cursor *base) {
     Cursor *cursor = (Cursor *)base;
     Table *table = (Table *)base->pVtab;
     pin_clear(&cursor->pin, &cursor->index->store);
+    if (--table->index->open_cursors == 0)
+        table->index->is_in_one_query = false;
     if (table->kind->keeps_a_spare && !table->spare)
         table->spare = cursor;
     else
@@ -73,24 +76,28 @@ static int finish(Task *task, Cursor *cursor) {
     return table_report(task, table);
 }
 
-int cursor_filter(sqlite3_vtab_cursor *base, int flags, const char *letters, int count,
-                  sqlite3_value **values) {
-    (void)count;
-    Cursor *cursor = (Cursor *)base;
-    const TableKind *kind = table_of(cursor)->kind;
+// A cursor keeps to one snapshot until it is closed, however often a join starts it again.
+static bool take_snapshot(Task *task, const TableKind *kind, Cursor *cursor) {
     Index *index = cursor->index;
-    Task task = index_task(index);
-    if (!index_load_current(&task, index)) {
-        let_go(kind, cursor);
-        return finish(&task, cursor);
-    }
+    if (!index_load_current(task, index))
+        return false;
     if (cursor->snapshot != index->current || cursor->setup != index->setup) {
         let_go(kind, cursor);
         cursor->snapshot = snapshot_retain(index->current);
         cursor->setup = setup_retain(index->setup);
     }
-    if (!cursor->pin.snapshot)
-        pin_set(&cursor->pin, &index->store, cursor->snapshot);
+    pin_set(&cursor->pin, &index->store, cursor->snapshot);
+    return true;
+}
+
+int cursor_filter(sqlite3_vtab_cursor *base, int flags, const char *letters, int count,
+                  sqlite3_value **values) {
+    (void)count;
+    Cursor *cursor = (Cursor *)base;
+    const TableKind *kind = table_of(cursor)->kind;
+    Task task = index_task(cursor->index);
+    if (!cursor->pin.snapshot && !take_snapshot(&task, kind, cursor))
+        return finish(&task, cursor);
     cursor->has_row =
         kind->start(&task, cursor, (Arguments){flags, letters ? letters : "", values});
     return finish(&task, cursor);

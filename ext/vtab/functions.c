@@ -1,6 +1,7 @@
 #include "vtab/functions.h"
 
 #include "base/sql.h"
+#include "index/catalog.h"
 #include "index/maintain.h"
 #include "index/views.h"
 #include "invindex.h"
@@ -51,7 +52,7 @@ static void call_check(Task *task, const Call *call) {
 }
 
 static void call_merge(Task *task, const Call *call) {
-    Index *other = connection_find_index(task, call->connection, value_text(task, call->values[1]));
+    Index *other = catalog_find(task, call->connection, value_text(task, call->values[1]));
     if (other)
         index_merge(task, call->index, other);
     index_release(other);

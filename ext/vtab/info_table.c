@@ -66,9 +66,9 @@ static uint64_t number_in(Task *task, Cursor *cursor, int column) {
     case LIVE:
         return cursor->setup->is_live;
     case PENDING:
-        return cursor->setup->is_live ? log_count(task, &cursor->index->live, store) : 0;
+        return cursor->setup->is_live ? log_count_keys(task, store) : 0;
     default:
-        return FORMAT_VERSION;
+        return cursor->setup->options.format;
     }
 }
 
@@ -76,7 +76,7 @@ static void column(Task *task, Cursor *cursor, sqlite3_context *result, int colu
     Buffer json = {0};
     if (column != OPTIONS)
         sqlite3_result_int64(result, (int64_t)number_in(task, cursor, column));
-    else if (options_to_json(task, &cursor->setup->options, &json))
+    else if (options_to_json(task, cursor->index->store.db, &cursor->setup->options, &json))
         result_text(result, buffer_bytes(&json));
     buffer_free(&json);
 }

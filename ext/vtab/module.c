@@ -2,6 +2,7 @@
 #include "vtab/module.h"
 
 #include "base/sql.h"
+#include "index/companions.h"
 #include "index/lifecycle.h"
 #include "index/maintain.h"
 #include "vtab/cursor.h"
@@ -17,12 +18,6 @@ enum {
     FIRST_ARGUMENT,
     COMPANION_COUNT = LENGTH_OF(COMPANIONS)
 };
-
-static Companions list_companions(const char *suffixes[static COMPANION_COUNT]) {
-    for (size_t i = 0; i < COMPANION_COUNT; i++)
-        suffixes[i] = COMPANIONS[i]->suffix;
-    return (Companions){suffixes, COMPANION_COUNT};
-}
 
 char *failure_message(const Task *task, const Index *index) {
     if (!task->message)
@@ -57,6 +52,8 @@ static Table *open_table(Task *task, Connection *connection, const TableKind *ki
         *table = (Table){.kind = kind,
                          .is_utf8 = sql_text_is_utf8(task, db),
                          .index = index_open(task, connection, schema, index_name)};
+    if (table && table->index)
+        table->index->has_reconnected = true;
     return table;
 }
 
@@ -91,11 +88,9 @@ static int create_index(sqlite3 *db, void *connection, int count, const char *co
     (void)db;
     Task task = {0};
     Table *table = open_main_table(&task, connection, count, arguments);
-    const char *suffixes[COMPANION_COUNT];
     if (table && task_ok(&task)) {
         task = index_task(table->index);
-        index_create(&task, table->index, list_companions(suffixes), count - FIRST_ARGUMENT,
-                     arguments + FIRST_ARGUMENT);
+        index_create(&task, table->index, count - FIRST_ARGUMENT, arguments + FIRST_ARGUMENT);
     }
     return finish_connecting(&task, table, vtab, message);
 }
@@ -131,16 +126,14 @@ static int create_companion(sqlite3 *db, void *connection, int count, const char
 static int drop_index(sqlite3_vtab *vtab) {
     Table *table = (Table *)vtab;
     Task task = index_task(table->index);
-    const char *suffixes[COMPANION_COUNT];
-    bool is_dropped = index_drop(&task, table->index, list_companions(suffixes));
+    bool is_dropped = index_drop(&task, table->index);
     return is_dropped ? disconnect(vtab) : table_report(&task, table);
 }
 
 static int rename_index(sqlite3_vtab *vtab, const char *new_name) {
     Table *table = (Table *)vtab;
     Task task = index_task(table->index);
-    const char *suffixes[COMPANION_COUNT];
-    index_rename(&task, table->index, list_companions(suffixes), new_name);
+    index_rename(&task, table->index, new_name);
     return table_report(&task, table);
 }
 
@@ -155,8 +148,6 @@ static int rename_companion(sqlite3_vtab *vtab, const char *new_name) {
 
 static int plan(sqlite3_vtab *vtab, sqlite3_index_info *info) {
     Table *table = (Table *)vtab;
-    if (table->kind == &ROWS_TABLE)
-        table->index->connection->last_planned = table->index;
     return table->kind->plan(table, info);
 }
 
@@ -220,5 +211,7 @@ static int register_module(Connection *connection, const char *name, const sqlit
 
 int modules_register(Connection *connection) {
     int code = register_module(connection, COMPANION_MODULE, &COMPANIONS_MODULE);
+    if (code == SQLITE_OK)
+        code = register_module(connection, INFO_MODULE, &COMPANIONS_MODULE);
     return code == SQLITE_OK ? register_module(connection, "invindex", &INDEX_MODULE.module) : code;
 }

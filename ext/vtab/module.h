@@ -8,7 +8,7 @@ typedef struct TableKind TableKind;
 typedef struct Cursor {
     sqlite3_vtab_cursor base;
     Index *index;
-    Setup *setup; // these two stay the same from one `start` to the last row
+    Setup *setup; // these two stay the same from the first `start` until the cursor is closed
     Snapshot *snapshot;
     Pin pin;
     bool has_row;

@@ -1,8 +1,8 @@
 #include "vtab/offers.h"
 
 #include "base/sql.h"
+#include "base/sql_text.h"
 #include "vtab/running_sql.h"
-#include "vtab/sql_text.h"
 
 enum { FIRST_SQLITE_THAT_PLACES_PATTERNS = 3051000 };
 

@@ -53,7 +53,7 @@ static void write_passage(Task *task, const Call *call, size_t snippet_words, St
     Query query = {0};
     TextHits text_hits = {0};
     Buffer passage = {0}, decoded = {0};
-    if (index_load_current(task, index) &&
+    if ((snippet_words > 0 ? index_load_current(task, index) : index_load_setup(task, index)) &&
         setup_parse_query(task, index->setup, &index->store, value_text(task, call->values[QUERY]),
                           &query)) {
         if (snippet_words > 0) {

@@ -1,7 +1,7 @@
 #include "vtab/running_sql.h"
 
 #include "base/sql.h"
-#include "vtab/sql_text.h"
+#include "base/sql_text.h"
 
 typedef struct {
     char *name, *sql;

@@ -1,8 +1,8 @@
 #include "vtab/schema_guard.h"
 
 #include "base/sql.h"
+#include "base/sql_text.h"
 #include "text/utf8.h"
-#include "vtab/sql_text.h"
 
 typedef bool Suspicion(const char *definition, const char *name);
 

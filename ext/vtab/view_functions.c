@@ -11,6 +11,27 @@ static void natural_logarithm(sqlite3_context *result, int count, sqlite3_value 
         sqlite3_result_double(result, log(sqlite3_value_double(values[0])));
 }
 
+// One cell of G²: a count in a part, against what an even spread over the whole would give.
+static double keyness_cell(double count, double size, double total, double whole) {
+    return count == 0 ? 0 : count * log(count * whole / (total * size));
+}
+
+// invindex_keyness(a, size_a, b, size_b): NULL unless each count is a number from 0 to its size.
+static void keyness(sqlite3_context *result, int count, sqlite3_value **values) {
+    for (int i = 0; i < count; i++) {
+        int type = sqlite3_value_numeric_type(values[i]);
+        if (type != SQLITE_INTEGER && type != SQLITE_FLOAT)
+            return;
+    }
+    double a = sqlite3_value_double(values[0]), size_a = sqlite3_value_double(values[1]);
+    double b = sqlite3_value_double(values[2]), size_b = sqlite3_value_double(values[3]);
+    if (a < 0 || a > size_a || b < 0 || b > size_b)
+        return;
+    double total = a + b, whole = size_a + size_b;
+    double cells = keyness_cell(a, size_a, total, whole) + keyness_cell(b, size_b, total, whole);
+    sqlite3_result_double(result, (a * whole < total * size_a ? -2 : 2) * MAX(cells, 0));
+}
+
 static void append_value(Task *task, Buffer *out, sqlite3_value *value) {
     int64_t number = sqlite3_value_type(value) == SQLITE_INTEGER ? sqlite3_value_int64(value) : -1;
     if (number < 0) {
@@ -48,6 +69,8 @@ int view_functions_register(sqlite3 *db) {
     int flags = SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS;
     int code =
         sqlite3_create_function(db, "invindex_ln", 1, flags, NULL, natural_logarithm, NULL, NULL);
+    if (code == SQLITE_OK)
+        code = sqlite3_create_function(db, "invindex_keyness", 4, flags, NULL, keyness, NULL, NULL);
     if (code != SQLITE_OK)
         return code;
     return sqlite3_create_function(db, "invindex_join", -1, flags, NULL, NULL, join_row, join_end);

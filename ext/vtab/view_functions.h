@@ -1,4 +1,4 @@
-// The two functions that the views need and SQLite lacks. Unlike the others, they touch no index,
+// The functions that the views need and SQLite lacks. Unlike the others, they touch no index,
 // so a stored schema may call them.
 #pragma once
 

@@ -1,11 +1,7 @@
 -- Two-cell log-likelihood: the word's count in the file, and its count elsewhere, each against
--- what an even spread would give. A cell whose count is 0 adds nothing.
+-- what an even spread would give.
 CREATE VIEW idx_keyness(word, file, tf, keyness) AS
-SELECT word, file, tf,
-       iif(1.0 * tf * tokens < 1.0 * total * file_total, -2.0, 2.0) * max(0.0,
-           iif(tf = 0, 0.0, tf * invindex_ln(1.0 * tf * tokens / (1.0 * total * file_total))) +
-           iif(tf = total, 0.0, (total - tf) *
-               invindex_ln(1.0 * (total - tf) * tokens / (1.0 * total * (tokens - file_total)))))
+SELECT word, file, tf, invindex_keyness(tf, file_total, total - tf, tokens - file_total)
 FROM (SELECT w.word, w.total, f.file, f.file_total, coalesce(i.tf, 0) AS tf,
              (SELECT tokens FROM idx_info) AS tokens
       FROM idx_words AS w

@@ -1,7 +1,6 @@
-#include "vtab/sql_text.h"
+#include "base/sql_text.h"
 
 #include "base/sqlite.h"
-#include "text/utf8.h"
 
 #define SPACES " \t\n\v\f\r"
 #define QUOTES "'\"`"
@@ -27,8 +26,8 @@ static const char *past_blanks(const char *sql) {
 }
 
 static const char *past_name(const char *sql) {
-    while (is_ascii_letter((uint8_t)*sql) || (*sql >= '0' && *sql <= '9') || *sql == '_' ||
-           *sql == '$' || (uint8_t)*sql >= 0x80)
+    while (((*sql | 0x20) >= 'a' && (*sql | 0x20) <= 'z') || (*sql >= '0' && *sql <= '9') ||
+           *sql == '_' || *sql == '$' || (uint8_t)*sql >= 0x80)
         sql++;
     return sql;
 }

@@ -1,0 +1,45 @@
+#include "index/upgrade.h"
+
+#include "format1/format1.h"
+#include "index/companions.h"
+#include "index/views.h"
+
+// A damaged manifest is left as it is, so that a rebuild can still replace it.
+static void store_options_anew(Task *task, Store *store, const Setup *old) {
+    Setup *setup = setup_save(task, store, &old->options, NULL, 0);
+    if (!setup)
+        return;
+    Snapshot *stored = snapshot_load(task, store, NULL);
+    if (task->code == SQLITE_CORRUPT_VTAB)
+        task_clear(task);
+    if (stored && stored->options_hash == old->hash) {
+        stored->options_hash = setup->hash;
+        snapshot_save(task, store, stored);
+    }
+    snapshot_release(stored);
+    setup_release(setup);
+}
+
+// What a running query prevents is tried again at the next write.
+static void clear_away(Task *task, const Store *store, const Setup *setup, Savepoint *savepoint) {
+    if (!companion_renew(task, store, setup, INFO_SUFFIX) ||
+        !savepoint_allow_drops(task, savepoint))
+        return;
+    if (!format1_drop_leftovers(task, store) && (task->code & 0xff) == SQLITE_LOCKED)
+        task_clear(task);
+    savepoint_end_drops(task, savepoint);
+}
+
+bool index_upgrade(Task *task, Index *index, Savepoint *savepoint) {
+    Store *store = &index->store;
+    Setup *setup = setup_load(task, store);
+    if (setup && setup->options.format == 1) {
+        format1_replace_tables(task, store);
+        store_options_anew(task, store, setup);
+        views_restore(task, store, views_drop(task, store, index->name));
+    }
+    if (setup && format1_has_leftovers(task, store))
+        clear_away(task, store, setup, savepoint);
+    setup_release(setup);
+    return task_ok(task);
+}

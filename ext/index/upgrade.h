@@ -1,0 +1,9 @@
+// Brings an index of an earlier format up to today's, without its source. Its words stay as they
+// are.
+#pragma once
+
+#include "index/index.h"
+#include "index/savepoint.h"
+
+// Every write begins with this.
+bool index_upgrade(Task *task, Index *index, Savepoint *savepoint);
