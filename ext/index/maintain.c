@@ -44,11 +44,10 @@ static void save(Task *task, Index *index, const Snapshot *snapshot, const Setup
     revision_close(&revision);
 }
 
-static void read_shape(Task *task, const Setup *setup, sqlite3 *db, Shape *shape) {
-    if (setup->is_live)
-        live_source_shape(task, setup, db, shape);
-    else if (setup->table.name)
-        table_shape(task, db, &setup->table, shape);
+// A live index needs the shape for its triggers too. Any other source finds its own way.
+static const Shape *shape_if_live(Task *task, Index *index, const Setup *setup, Shape *shape) {
+    *shape = (Shape){0};
+    return setup->is_live && live_source_shape(task, setup, index->store.db, shape) ? shape : NULL;
 }
 
 // For a live index that has just been brought into step: its log tells all that happens from here.
@@ -89,14 +88,14 @@ static void refuse_if_nothing_to_index(Task *task, const CatchUp *work) {
 }
 
 static void build_afresh(Task *task, Index *index, Setup *setup, bool is_creation) {
-    Shape shape = {0};
-    read_shape(task, setup, index->store.db, &shape);
-    CatchUp work = begin_work(index, setup, &shape, snapshot_copy(task, NULL));
+    Shape shape;
+    CatchUp work = begin_work(index, setup, shape_if_live(task, index, setup, &shape),
+                              snapshot_copy(task, NULL));
     work.compaction = COMPACT_AFTER_BUILD;
     if (!is_creation) {
         // The old pages are freed first, for the new segments to use. With no journal that cannot
         // be undone, so see that there is a source.
-        source_close(source_open(task, setup, index->store.db, &shape));
+        source_close(source_open(task, setup, index->store.db, work.shape));
         save(task, index, work.snapshot, setup, COMPACT_AFTER_BUILD);
     }
     if (task_ok(task) && setup_has_source(setup) && catch_up_fully(task, &work) && is_creation)
@@ -176,9 +175,9 @@ static void refresh(Task *task, Index *index, void *context) {
                        : NULL;
     if (!setup)
         return;
-    Shape shape = {0};
-    read_shape(task, setup, index->store.db, &shape);
-    CatchUp work = begin_work(index, setup, &shape, snapshot_retain(index->stored));
+    Shape shape;
+    CatchUp work = begin_work(index, setup, shape_if_live(task, index, setup, &shape),
+                              snapshot_retain(index->stored));
     work.reindexes_all = setup_makes_other_words(index->setup);
     Following following = {.log = LOG_IS_DEAD};
     if (setup->is_live)

@@ -14,7 +14,7 @@ typedef struct {
     Compaction compaction;
     bool reindexes_all;
     Progress *progress; // or NULL
-    const Shape *shape; // of a table source
+    const Shape *shape; // of a live index's table, or NULL
     Snapshot *snapshot; // owned, and replaced at each step
     Changes changes;
     uint64_t unmatched_files;
