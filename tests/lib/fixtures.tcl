@@ -1,0 +1,31 @@
+# Opens the databases in tests/fixtures/, and holds their indexes against the oracle.
+
+use verdicts
+use oracle
+
+set FIXTURES $ROOT/tests/fixtures
+
+# Opens `db` on copy.db, a new copy of the fixture.
+proc open_copy {name args} {
+    foreach connection {db other} {
+        catch {$connection close}
+    }
+    file copy -force $::FIXTURES/$name.db copy.db
+    connect db copy.db {*}$args
+}
+
+proc originals {} {
+    db eval {SELECT file, text FROM originals}
+}
+
+# Nothing, if these tables of the index hold what the oracle makes of the documents.
+proc differences_from {documents index tokenizer suffixes {db db}} {
+    set expected [oracle::index $tokenizer $documents]
+    join [lmap suffix $suffixes {
+        difference [dict get $expected idx$suffix] [$db eval "SELECT * FROM $index$suffix"]
+    }] ""
+}
+
+proc differences {index tokenizer suffixes} {
+    differences_from [originals] $index $tokenizer $suffixes
+}
