@@ -150,3 +150,26 @@ proc edit_in_disguise {path text} {
     write_text $path $text
     exec touch -r $::SCRATCH/time $path
 }
+
+# The SQL of a migration that drops every trigger, does its work, and puts them back.
+proc without_triggers {sql {db db}} {
+    lassign {} drop restore
+    $db eval {SELECT name, sql AS definition FROM sqlite_master WHERE type = 'trigger'} {
+        append drop "DROP TRIGGER \"$name\";"
+        append restore "$definition;"
+    }
+    return "$drop $sql; $restore"
+}
+
+# Gives the connection an authorizer with one rule, such as `IGNORE READ t body` or `DENY PRAGMA`.
+proc authorize {db verdict action args} {
+    $db authorizer [list apply {{verdict rule args} {
+        expr {[lrange $args 0 [llength $rule]-1] eq $rule ? "SQLITE_$verdict" : "SQLITE_OK"}
+    }} $verdict [list SQLITE_$action {*}$args]]
+}
+
+# SQLite leaves prepared statements as the authorizer made them, so the test's own must go.
+proc unauthorize {db} {
+    $db authorizer {}
+    $db cache flush
+}
