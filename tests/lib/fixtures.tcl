@@ -29,3 +29,20 @@ proc differences_from {documents index tokenizer suffixes {db db}} {
 proc differences {index tokenizer suffixes} {
     differences_from [originals] $index $tokenizer $suffixes
 }
+
+# Runs the script with the oracle making words as release 0.1.0 did, which a snapshot of that
+# release keeps until it is refreshed: a superscript was a letter, and punctuation took no position.
+proc with_released_words {script} {
+    rename oracle::role oracle::role_today
+    proc oracle::role {tokenizer character} {
+        string map {superscript letter punctuation gap} [role_today $tokenizer $character]
+    }
+    unset -nocomplain oracle::known
+    try {
+        uplevel 1 $script
+    } finally {
+        rename oracle::role {}
+        rename oracle::role_today oracle::role
+        unset -nocomplain oracle::known
+    }
+}
