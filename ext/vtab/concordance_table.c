@@ -8,12 +8,13 @@
 #include "vtab/schema_guard.h"
 #include "vtab/selection.h"
 
-enum { FILE_KEY, POSITION, OFFSET, BEFORE, HIT, AFTER, QUERY, CONTEXT };
+enum { FILE_KEY, POSITION, OFFSET, BEFORE, HIT, AFTER, QUERY, CONTEXT, CALL };
 enum { DEFAULT_CONTEXT = 5 };
 
 typedef struct {
     Cursor cursor;
     sqlite3_value *text;
+    uint64_t text_hash;
     size_t context;
     Query query;
     Search search;
@@ -28,10 +29,12 @@ typedef struct {
 
 static int plan(const Table *table, sqlite3_index_info *info) {
     Plan plan = {.table = table, .info = info};
+    if (plan_has_extra_argument(&plan, CALL))
+        return SQLITE_ERROR;
     if (!plan_use_parameter(&plan, QUERY, FIRST_PARAMETER))
         return SQLITE_CONSTRAINT;
     if (plan.count == 0)
-        return plan_finish(&plan, 1, 1e30);
+        return plan_without_parameter(&plan, QUERY);
     if (!plan_use_parameter(&plan, CONTEXT, SECOND_PARAMETER))
         return SQLITE_CONSTRAINT;
     bool has_files = plan_use_file(&plan, FILE_KEY);
@@ -78,6 +81,7 @@ static bool start(Task *task, Cursor *cursor, Arguments arguments) {
             !search_open(task, &self->search, &self->query, cursor->snapshot, (Weights){0}) ||
             !search_run(task, &self->search, UNRANKED))
             return false;
+        self->text_hash = parameter_hash(task, self->text);
     }
     search_rewind(&self->search);
     self->context = parameter_count(task, argument_for(arguments, SECOND_PARAMETER), "context", 0,
@@ -99,6 +103,8 @@ static void column(Task *task, Cursor *cursor, sqlite3_context *result, int colu
         sqlite3_result_value(result, self->text);
     else if (column == CONTEXT)
         sqlite3_result_int64(result, (int64_t)self->context);
+    else if (column == CALL)
+        sqlite3_result_int64(result, (int64_t)(self->text_hash + self->context));
     else if (passage_cell(task, &self->text_hits, hit, (Cell)(column - BEFORE), self->context,
                           &self->cell))
         result_text(result, buffer_bytes(&self->cell));
@@ -119,8 +125,8 @@ const TableKind CONCORDANCE_TABLE = {
     .suffix = "concordance",
     .declaration =
         "CREATE TABLE x(file %s, position INTEGER, offset INTEGER, before TEXT, hit TEXT, "
-        "after TEXT, query HIDDEN, context HIDDEN, "
-        "PRIMARY KEY (file, position, query, context)) WITHOUT ROWID",
+        "after TEXT, query HIDDEN, context HIDDEN, " CALL_COLUMN " HIDDEN, "
+        "PRIMARY KEY (file, position, " CALL_COLUMN ")) WITHOUT ROWID",
     .is_direct_only = true,
     .cursor_size = sizeof(ConcordanceCursor),
     .plan = plan,

@@ -96,6 +96,9 @@ int cursor_filter(sqlite3_vtab_cursor *base, int flags, const char *letters, int
     Cursor *cursor = (Cursor *)base;
     const TableKind *kind = table_of(cursor)->kind;
     Task task = index_task(cursor->index);
+    cursor->has_row = false;
+    if (flags == PLAN_IS_EMPTY)
+        return SQLITE_OK;
     if (!cursor->pin.snapshot && !take_snapshot(&task, kind, cursor))
         return finish(&task, cursor);
     cursor->has_row =

@@ -22,6 +22,9 @@ typedef struct {
     Cursor *spare;
 } Table;
 
+// The flags of a plan that has no rows, and for which the index is not read.
+enum { PLAN_IS_EMPTY = -1 };
+
 // What `plan` asked for: a letter for each value.
 typedef struct {
     int flags;

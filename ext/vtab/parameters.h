@@ -11,7 +11,7 @@ bool parameter_keep(Task *task, const Cursor *cursor, Arguments arguments, const
 // A join may ask for the same search once for each of its outer rows.
 bool parameter_is_unchanged(Task *task, Arguments arguments, sqlite3_value *kept);
 
-// Differs for values of other types or contents. For a rowid that depends on the parameter.
+// Differs for values of other types or contents. For a rowid, or for CALL_COLUMN.
 uint64_t parameter_hash(Task *task, sqlite3_value *value);
 
 // A whole number of at least `least`; `fallback` if the value is absent or NULL.

@@ -61,6 +61,25 @@ bool plan_use_parameter(Plan *plan, int column, char letter) {
     return !is_given;
 }
 
+int plan_without_parameter(Plan *plan, int column) {
+    plan->info->idxNum = plan_reads(plan, column) ? 0 : PLAN_IS_EMPTY;
+    return plan_finish(plan, 1, 1e30);
+}
+
+bool plan_has_extra_argument(const Plan *plan, int call_column) {
+    Table *table = (Table *)plan->table;
+    for (int i = 0; i < plan->info->nConstraint; i++) {
+        const struct sqlite3_index_constraint *constraint = &plan->info->aConstraint[i];
+        if (constraint->iColumn != call_column || constraint->op != SQLITE_INDEX_CONSTRAINT_EQ)
+            continue;
+        sqlite3_free(table->base.zErrMsg);
+        table->base.zErrMsg = sqlite3_mprintf("too many arguments on %s_%s()", table->index->name,
+                                              table->kind->suffix);
+        return true;
+    }
+    return false;
+}
+
 bool plan_order_follows(const Plan *plan, const int *columns, int count) {
     const sqlite3_index_info *info = plan->info;
     // The columns are unique together, so any further terms change nothing.

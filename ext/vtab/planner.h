@@ -51,6 +51,22 @@ bool plan_use_file(Plan *plan, int column);
 // Uses a function's parameter. False if it is given but cannot be had in this join order.
 bool plan_use_parameter(Plan *plan, int column, char letter);
 
+// The whole plan for a function without its required parameter. A tool that reads every table gets
+// no rows. If the statement names the column, SQLite has lost the value, and `start` says so.
+int plan_without_parameter(Plan *plan, int column);
+
+// SQLite may run the branches of an OR one by one, each with its own parameters, and drops a row
+// whose primary key it has seen. So a function's key has this hidden column, which hashes them.
+// They cannot be in the key themselves: recent SQLite counts a key's columns as always used.
+#define CALL_COLUMN "invindex_call"
+
+// An argument too many arrives as a value for CALL_COLUMN. If there is one, this leaves an error.
+bool plan_has_extra_argument(const Plan *plan, int call_column);
+
+static inline bool plan_reads(const Plan *plan, int column) {
+    return plan->info->colUsed >> column & 1;
+}
+
 // Whether rows in ascending order of these columns satisfy the ORDER BY.
 bool plan_order_follows(const Plan *plan, const int *columns, int count);
 

@@ -8,7 +8,7 @@
 #include "vtab/parameters.h"
 #include "vtab/selection.h"
 
-enum { FILE_KEY, SCORE, QUERY };
+enum { FILE_KEY, SCORE, QUERY, CALL, ROWID };
 enum { FIRST_FEW = 16, MOST_WORTH_PRUNING = 10000 };
 
 typedef enum { BEST_FIRST, ALL_AT_ONCE, ONLY_COUNTED, BY_FILE } Strategy;
@@ -34,19 +34,22 @@ static bool is_natural_order(const Table *table, const sqlite3_index_info *info)
 
 static int plan(const Table *table, sqlite3_index_info *info) {
     Plan plan = {.table = table, .info = info};
+    if (plan_has_extra_argument(&plan, CALL))
+        return SQLITE_ERROR;
     if (!plan_use_parameter(&plan, QUERY, FIRST_PARAMETER))
         return SQLITE_CONSTRAINT;
     if (plan.count == 0)
-        return plan_finish(&plan, 1, 1e30);
+        return plan_without_parameter(&plan, QUERY);
     // The cost stays high with a file, so that a join starts from the search where it can.
-    if (plan_use(&plan, FILE_KEY, SQLITE_INDEX_CONSTRAINT_EQ, FILE_IS)) {
+    if (plan_use(&plan, FILE_KEY, SQLITE_INDEX_CONSTRAINT_EQ, FILE_IS) ||
+        plan_use(&plan, ROWID, SQLITE_INDEX_CONSTRAINT_EQ, FILE_IS)) {
         info->idxNum = BY_FILE;
         return plan_finish(&plan, 1, 900);
     }
     info->orderByConsumed = is_natural_order(table, info);
-    info->idxNum = !(info->colUsed & (1 << FILE_KEY | 1 << SCORE)) ? ONLY_COUNTED
-                   : info->nOrderBy > 0 && !info->orderByConsumed  ? ALL_AT_ONCE
-                                                                   : BEST_FIRST;
+    info->idxNum = !(info->colUsed & (1 << FILE_KEY | 1 << SCORE | 1 << ROWID)) ? ONLY_COUNTED
+                   : info->nOrderBy > 0 && !info->orderByConsumed               ? ALL_AT_ONCE
+                                                                                : BEST_FIRST;
     if (info->idxNum == BEST_FIRST &&
         plan_use(&plan, NO_COLUMN, SQLITE_INDEX_CONSTRAINT_LIMIT, LIMIT_IS))
         plan_use(&plan, NO_COLUMN, SQLITE_INDEX_CONSTRAINT_OFFSET, OFFSET_IS);
@@ -111,25 +114,27 @@ static bool start(Task *task, Cursor *cursor, Arguments arguments) {
            next(task, cursor);
 }
 
-static void column(Task *task, Cursor *cursor, sqlite3_context *result, int column) {
-    (void)task;
-    const SearchCursor *self = (SearchCursor *)cursor;
-    if (column == QUERY)
-        sqlite3_result_value(result, self->text);
-    else if (self->strategy == ONLY_COUNTED)
-        return;
-    else if (column == FILE_KEY)
-        key_result(result, self->result->file->key);
-    else
-        sqlite3_result_double(result, result_of(self->result).score);
-}
-
-// SQLite uses this to drop repeats when it runs the branches of an OR one by one.
-static int64_t rowid(const Cursor *cursor) {
-    const SearchCursor *self = (const SearchCursor *)cursor;
+// Differs for each query and document, so it is the whole primary key, and no key need be read.
+static int64_t call_of(const SearchCursor *self) {
     Address address = self->strategy == ONLY_COUNTED ? (Address){0, (uint32_t)self->row}
                                                      : self->result->file->address;
     return (int64_t)(self->text_hash + ((uint64_t)address.member << 32 | address.document));
+}
+
+static void column(Task *task, Cursor *cursor, sqlite3_context *result, int column) {
+    const SearchCursor *self = (SearchCursor *)cursor;
+    if (column == QUERY)
+        sqlite3_result_value(result, self->text);
+    else if (column == CALL)
+        sqlite3_result_int64(result, call_of(self));
+    else if (self->strategy == ONLY_COUNTED)
+        return;
+    else if (column == SCORE)
+        sqlite3_result_double(result, result_of(self->result).score);
+    else if (column == FILE_KEY || key_type(self->result->file->key) == KEY_INTEGER)
+        key_result(result, self->result->file->key);
+    else
+        task_fail(task, SQLITE_ERROR, "a key that is not an integer has no rowid; use file");
 }
 
 static void release(Cursor *cursor) {
@@ -142,12 +147,14 @@ static void release(Cursor *cursor) {
 
 const TableKind SEARCH_TABLE = {
     .suffix = "search",
-    .declaration = "CREATE TABLE x(file %s, score REAL, query HIDDEN)",
+    // A true rowid could not be the key, which two branches of an OR may share. With none at all,
+    // `id IN (SELECT rowid FROM idx_search(q))` would silently name the outer table's.
+    .declaration = "CREATE TABLE x(file %s, score REAL, query HIDDEN, " CALL_COLUMN
+                   " HIDDEN PRIMARY KEY, rowid BLOB HIDDEN) WITHOUT ROWID",
     .cursor_size = sizeof(SearchCursor),
     .plan = plan,
     .start = start,
     .next = next,
     .column = column,
-    .rowid = rowid,
     .release = release,
 };

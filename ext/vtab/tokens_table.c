@@ -18,8 +18,10 @@ static int plan(const Table *table, sqlite3_index_info *info) {
     Plan plan = {.table = table, .info = info};
     if (!plan_use_parameter(&plan, TEXT, FIRST_PARAMETER))
         return SQLITE_CONSTRAINT;
+    if (plan.count == 0)
+        return plan_without_parameter(&plan, TEXT);
     info->orderByConsumed = plan_order_follows(&plan, (int[]){POSITION}, 1);
-    return plan_finish(&plan, 20, plan.count ? 20 : 1e30);
+    return plan_finish(&plan, 20, 20);
 }
 
 static bool take_words(Task *task, void *context, const TokenBatch *batch) {
