@@ -61,6 +61,7 @@ clean:
 
 include tests/tests.mk
 include tests/words.mk
+include tests/apps.mk
 include tests/lint.mk
 include tests/host/host.mk
 include tests/coverage.mk
