@@ -21,6 +21,12 @@ build/static/xxh3.so: tests/xxh3.c
 	@mkdir -p $(@D)
 	@$(CC) -shared $(BASE_FLAGS) $(WARNINGS) $(CFLAGS) $< $(LIBRARIES) -o $@
 
+TEST_PROGRAMS += build/static/changesets.so
+
+build/static/changesets.so: tests/changesets.c
+	@mkdir -p $(@D)
+	@$(CC) -shared $(BASE_FLAGS) $(WARNINGS) $(CFLAGS) $< -lsqlite3 -o $@
+
 TEST_PROGRAMS += build/static/two-copies-test
 
 build/static/two-copies-test: tests/two-copies.c

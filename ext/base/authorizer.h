@@ -9,7 +9,7 @@
 bool need_readable(Task *task, sqlite3 *db, const char *schema, const char *table,
                    const char *column);
 
-// The same for the columns that a view may read from tables, directly or through other views.
+// The same for the columns that a view or virtual table may read, directly or through others.
 bool need_readable_under_view(Task *task, sqlite3 *db, const char *schema, const char *view);
 
 bool fail_for_authorizer(Task *task, const char *what_it_does, const char *name);

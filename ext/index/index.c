@@ -134,12 +134,10 @@ bool index_load_current(Task *task, Index *index) {
         return false;
     Snapshot *before = index->current;
     index->is_updating = true;
-    index->current = index->setup->is_live
-                         ? live_snapshot(task, &index->live, index->setup, &index->store,
-                                         index->stored, index->is_in_one_query)
-                         : snapshot_retain(index->stored);
+    index->current = index->setup->is_live ? live_snapshot(task, &index->live, index->setup,
+                                                           &index->store, index->stored)
+                                           : snapshot_retain(index->stored);
     index->is_updating = false;
-    index->is_in_one_query = index->open_cursors > 0;
     snapshot_release(before);
     return task_ok(task);
 }

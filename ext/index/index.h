@@ -10,6 +10,9 @@ typedef struct {
     int references;
     sqlite3 *db;
     Index *indexes;
+    size_t connected_tables;
+    struct Autostore *autostore; // NULL until a write is logged
+    unsigned hook_calls_to_skip;
     bool shows_progress;
     bool is_renaming;
 } Connection;
@@ -29,6 +32,9 @@ struct Index {
     size_t open_cursors;
     bool is_in_one_query; // a cursor has been open ever since `current` was checked
     bool is_updating;
+    // Commits that try to store the backlog grow rarer for as long as they fail.
+    bool commit_has_stored;
+    unsigned failed_stores, commits_to_skip;
     Progress *progress; // while a write is asked to show it
 };
 

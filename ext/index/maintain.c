@@ -1,6 +1,7 @@
 #include "index/maintain.h"
 
 #include "base/sql.h"
+#include "format1/format1.h"
 #include "index/companions.h"
 #include "index/upgrade.h"
 #include "live/triggers.h"
@@ -33,8 +34,8 @@ static bool need_source(Task *task, const Setup *setup) {
     return task_ok(task);
 }
 
-static void save(Task *task, Index *index, const Snapshot *snapshot, const Setup *setup,
-                 Compaction compaction) {
+void index_save(Task *task, Index *index, const Snapshot *snapshot, const Setup *setup,
+                Compaction compaction) {
     Revision revision;
     if (revision_begin(task, &revision, &index->store, snapshot) &&
         compact(task, &revision, compaction, index->progress)) {
@@ -96,11 +97,11 @@ static void build_afresh(Task *task, Index *index, Setup *setup, bool is_creatio
         // The old pages are freed first, for the new segments to use. With no journal that cannot
         // be undone, so see that there is a source.
         source_close(source_open(task, setup, index->store.db, work.shape));
-        save(task, index, work.snapshot, setup, COMPACT_AFTER_BUILD);
+        index_save(task, index, work.snapshot, setup, COMPACT_AFTER_BUILD);
     }
     if (task_ok(task) && setup_has_source(setup) && catch_up_fully(task, &work) && is_creation)
         refuse_if_nothing_to_index(task, &work);
-    save(task, index, work.snapshot, setup, COMPACT_AFTER_BUILD);
+    index_save(task, index, work.snapshot, setup, COMPACT_AFTER_BUILD);
     if (setup->is_live)
         restart_log(task, &index->store, setup, &shape, following_read(task, setup, &index->store));
     snapshot_release(work.snapshot);
@@ -183,8 +184,8 @@ static void refresh(Task *task, Index *index, void *context) {
     if (setup->is_live)
         following = *live_following(task, &index->live, setup, &index->store);
     catch_up_stored(task, &work, &following, &index->live.log);
-    save(task, index, work.snapshot, setup,
-         request->merges_all ? COMPACT_FULLY : COMPACT_AFTER_BUILD);
+    index_save(task, index, work.snapshot, setup,
+               request->merges_all ? COMPACT_FULLY : COMPACT_AFTER_BUILD);
     if (setup->is_live)
         restart_log(task, &index->store, setup, &shape, following);
     count_changes(work.snapshot, work.changes, &request->counts);
@@ -198,7 +199,8 @@ static bool is_already_fresh(Task *task, Index *index) {
     sqlite3_stmt *hold = index_hold_transaction(task, index);
     bool is_fresh =
         !index->is_updating && index_load_stored(task, index) && index->setup->is_live &&
-        !index->stored->has_garbage && !setup_makes_other_words(index->setup) &&
+        !index->stored->has_garbage && !format1_has_leftovers(task, &index->store) &&
+        !setup_makes_other_words(index->setup) &&
         live_following(task, &index->live, index->setup, &index->store)->log == LOG_IS_WHOLE &&
         log_last_row(task, &index->live.log, &index->store).rowid == 0;
     sqlite3_finalize(hold);
@@ -223,7 +225,7 @@ static void optimize(Task *task, Index *index, void *unused) {
     if (index->setup->is_live)
         refresh(task, index, &(Refresh){.merges_all = true});
     else
-        save(task, index, index->stored, index->setup, COMPACT_FULLY);
+        index_save(task, index, index->stored, index->setup, COMPACT_FULLY);
 }
 
 bool index_optimize(Task *task, Index *index) {

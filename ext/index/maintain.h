@@ -20,6 +20,10 @@ bool index_merge(Task *task, Index *target, Index *other);
 bool index_check_stored(Task *task, Index *index);
 bool index_check(Task *task, Index *index);
 
+// Merges as much as `compaction` says, and makes the snapshot the stored one.
+void index_save(Task *task, Index *index, const Snapshot *snapshot, const Setup *setup,
+                Compaction compaction);
+
 // Runs `write` atomically, with the database's write lock held from the start.
 typedef void IndexWriter(Task *task, Index *index, void *context);
 bool index_write(Task *task, Index *index, IndexWriter *write, void *context);

@@ -9,7 +9,8 @@ static sqlite3_stmt *prepare_tripwire(Task *task, sqlite3 *db) {
     if (!task_ok(task))
         return NULL;
     sqlite3_stmt *tripwire = sql_prepare(task, db, "PRAGMA journal_mode");
-    if (task->code == SQLITE_AUTH) // with none, only an interrupted write rolls back
+    if (task->code ==
+        SQLITE_AUTH) // we do without, and SQLite still rolls back an interrupted write
         task_clear(task);
     return tripwire;
 }
@@ -62,8 +63,9 @@ static bool try_to_undo(Savepoint *savepoint) {
     return run_once(savepoint->release) == SQLITE_DONE;
 }
 
-// sqlite3_interrupt trips the tripwire where it stands. A progress handler that goes on cancelling
-// lets it finish, and trips it on its next run.
+// If the ROLLBACK cannot run, stepping the tripwire has SQLite roll back. After sqlite3_interrupt
+// its next step does so. Under a progress handler that goes on cancelling, it first has to finish
+// and start again.
 static void undo(Savepoint *savepoint) {
     enum { ATTEMPTS = 3 };
     for (int i = 0; i < ATTEMPTS && !try_to_undo(savepoint) && savepoint->tripwire; i++)

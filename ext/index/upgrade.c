@@ -20,7 +20,7 @@ static void store_options_anew(Task *task, Store *store, const Setup *old) {
     setup_release(setup);
 }
 
-// What a running query prevents is tried again at the next write.
+// A query that is running keeps SQLite from dropping tables. The next write then tries again.
 static void clear_away(Task *task, const Store *store, const Setup *setup, Savepoint *savepoint) {
     if (!companion_renew(task, store, setup, INFO_SUFFIX) ||
         !savepoint_allow_drops(task, savepoint))

@@ -174,7 +174,8 @@ static inline void scatter_position(Word *word, uint32_t position, uint8_t *out)
         word->position_bytes = (uint32_t)(varint_put(out + at, step) - out);
         return;
     }
-    // One byte or two, with no branch: a short step's first byte covers its second.
+    // One byte or two, with no branch. For one, both stores go to the same byte and the last
+    // counts.
     word->position_bytes = (uint32_t)(at + is_long + 1);
     out[at + is_long] = (uint8_t)(step >> 7);
     out[at] = (uint8_t)(step | is_long << 7);

@@ -73,7 +73,7 @@ void progress_start_merging(Progress *progress, Amount expected) {
         start(progress, &progress->merging, "merging ", expected);
 }
 
-// A merge goes word by word, so its count of files only mirrors its bytes.
+// A merge goes word by word, so it has no count of files done. That is estimated from its bytes.
 void progress_merged(Progress *progress, uint64_t more_bytes) {
     if (!progress)
         return;

@@ -116,7 +116,7 @@ bool catch_up_stored(Task *task, CatchUp *work, const Following *following, Log 
     LogNews news = {.needs_recount =
                         may_hide_deletions(task, following, log, work->store, last_row)};
     StringList unlogged = {0};
-    if (log_read(task, log, work->store, 0, &news))
+    if (log_read(task, work->store, 0, &news))
         catch_up_logged(task, work, &news, &unlogged);
     log_news_free(&news);
     string_list_free(&unlogged);

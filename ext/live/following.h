@@ -6,9 +6,9 @@
 // they still precede it. Where no anchor could be made, an unchanged schema version shows the same.
 //
 // It can also make a unique index, through which REPLACE pushes rows out unseen, and drop it again.
-// So rows of the log that were written under an unknown schema call for a count of the table. A
-// commit vouches for the rows so far, by putting the schema version under which it knows them to
-// have been written in the last one.
+// So rows of the log that were written under an unknown schema call for a count of the table. To
+// spare readers that, a commit that knows of no such deletion writes the current schema version
+// into the log's last row. This vouch clears all the rows up to it.
 #pragma once
 
 #include "live/log.h"
@@ -39,5 +39,6 @@ bool baseline_write(Task *task, const Setup *setup, Store *store);
 bool may_hide_deletions(Task *task, const Following *following, Log *log, const Store *store,
                         LogRow last);
 
-// Reads the shape, and fails unless the source is still a table with the columns that are used.
+// Reads the shape, and fails unless the source is still an ordinary table that declares the key and
+// the text columns.
 bool live_source_shape(Task *task, const Setup *setup, sqlite3 *db, Shape *shape);

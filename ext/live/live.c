@@ -5,6 +5,7 @@
 static void forget_snapshot(Live *live) {
     snapshot_release(live->snapshot);
     live->snapshot = NULL;
+    live->has_compared = false;
     live->committed_row = (LogRow){0};
     ARRAY_FREE(&live->reads);
     string_list_free(&live->read_keys);
@@ -20,7 +21,6 @@ void live_forget_schema(Live *live) {
 void live_forget(Live *live) {
     live_forget_schema(live);
     forget_snapshot(live);
-    live->next_store_attempt = 0;
 }
 
 void live_close(Live *live) {
@@ -46,17 +46,16 @@ static bool is_writing(const Store *store) {
     return sqlite3_txn_state(store->db, store->schema) == SQLITE_TXN_WRITE;
 }
 
-// Neither counter moves with a rollback, or with the uncommitted writes of a shared cache's other
-// connections. One query has no need to see those, which spares it a check for each of its rows.
-static bool may_have_been_written(Live *live, const Store *store, bool is_same_query) {
+// The data version and total_changes count commits and this connection's writes. Neither moves with
+// a rollback, or with the uncommitted writes of a shared cache's other connections.
+static bool may_have_been_written(Live *live, const Store *store) {
     Moment then = live->moment, *now = &live->moment;
-    now->is_known = sqlite3_file_control(store->db, store->schema, SQLITE_FCNTL_DATA_VERSION,
-                                         &now->data_version) == SQLITE_OK;
-    now->is_committed = !is_writing(store) && !live->reads_uncommitted;
     now->total_changes = sqlite3_total_changes64(store->db);
-    return !then.is_known || then.data_version != now->data_version ||
-           then.total_changes != now->total_changes ||
-           !(is_same_query || (then.is_committed && now->is_committed));
+    now->is_committed = !is_writing(store) && !live->reads_uncommitted &&
+                        sqlite3_file_control(store->db, store->schema, SQLITE_FCNTL_DATA_VERSION,
+                                             &now->data_version) == SQLITE_OK;
+    return !then.is_committed || !now->is_committed || then.data_version != now->data_version ||
+           then.total_changes != now->total_changes;
 }
 
 static LogRow last_row_read(const Live *live) {
@@ -101,19 +100,20 @@ typedef struct {
 static void read_news(Task *task, Live *live, const Store *store, Agenda *agenda) {
     LogNews *news = &agenda->news;
     undo_reads(task, live, store, &news->keys);
-    log_read(task, &live->log, store, last_row_read(live).rowid, news);
+    log_read(task, store, last_row_read(live).rowid, news);
     string_list_add_all(task, &news->keys, &live->conflicts);
     string_list_truncate(&live->conflicts, 0);
     string_list_add_all(task, &live->conflicts, &news->conflicts);
 }
 
 // False if the snapshot in hand is still right.
-static bool plan_read(Task *task, Live *live, const Store *store, bool is_same_query,
-                      Agenda *agenda) {
+static bool plan_read(Task *task, Live *live, const Store *store, Agenda *agenda) {
     const Following *following = &live->following;
     bool is_dead = following->log == LOG_IS_DEAD;
-    bool may_have_missed =
-        log_misses_writes(following) && may_have_been_written(live, store, is_same_query);
+    // The log knows nothing of what a comparison found, so it cannot show that being undone.
+    if (following->log == LOG_IS_WHOLE && live->has_compared)
+        forget_snapshot(live);
+    bool may_have_missed = log_misses_writes(following) && may_have_been_written(live, store);
     if (!is_dead)
         agenda->last_row = log_last_row(task, &live->log, store);
     bool has_news = !is_dead && !is_same_row(agenda->last_row, last_row_read(live));
@@ -122,9 +122,7 @@ static bool plan_read(Task *task, Live *live, const Store *store, bool is_same_q
     bool is_unchecked = !live->snapshot || !live->is_of_this_schema;
     if (!is_unchecked && !has_news && !may_have_missed)
         return false;
-    bool had_gap = live->snapshot && live->log_state != LOG_IS_WHOLE;
-    agenda->compares_content =
-        is_dead || (is_unchecked && (had_gap || following->log != LOG_IS_WHOLE));
+    agenda->compares_content = is_dead || (is_unchecked && following->log == LOG_HAS_A_GAP);
     if (!agenda->compares_content && (is_unchecked || following->has_unique_index))
         agenda->news.needs_recount |=
             may_hide_deletions(task, following, &live->log, store, agenda->last_row);
@@ -138,8 +136,11 @@ static bool has_work(const Agenda *agenda) {
 }
 
 static void carry_out(Task *task, Live *live, CatchUp *work, Agenda *agenda) {
-    if (!live->has_shape)
+    // The authorizer that left a shape partial may be gone.
+    if (!live->has_shape || live->shape.is_partial) {
+        shape_free(&live->shape);
         live->has_shape = live_source_shape(task, work->setup, work->store->db, &live->shape);
+    }
     if (work->reindexes_all) {
         work->compaction = COMPACT_AFTER_BUILD;
         catch_up_fully(task, work);
@@ -150,11 +151,10 @@ static void carry_out(Task *task, Live *live, CatchUp *work, Agenda *agenda) {
     catch_up_logged(task, work, &agenda->news, &live->unlogged);
 }
 
-Snapshot *live_snapshot(Task *task, Live *live, Setup *setup, Store *store, Snapshot *stored,
-                        bool is_same_query) {
+Snapshot *live_snapshot(Task *task, Live *live, Setup *setup, Store *store, Snapshot *stored) {
     Agenda agenda = {0};
     live_following(task, live, setup, store);
-    if (task_ok(task) && plan_read(task, live, store, is_same_query, &agenda)) {
+    if (task_ok(task) && plan_read(task, live, store, &agenda)) {
         CatchUp work = {setup,
                         store,
                         .is_in_memory = true,
@@ -166,7 +166,7 @@ Snapshot *live_snapshot(Task *task, Live *live, Setup *setup, Store *store, Snap
             carry_out(task, live, &work, &agenda);
         live->snapshot = work.snapshot;
         live->is_of_this_schema = true;
-        live->log_state = live->following.log;
+        live->has_compared |= agenda.compares_content;
         remember_read(task, live, store, agenda.last_row, &agenda.news.keys);
     }
     log_news_free(&agenda.news);

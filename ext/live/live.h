@@ -14,9 +14,9 @@ typedef struct {
     size_t first_key; // in `read_keys`
 } UndoableRead;
 
-// For what the log cannot show: if two of these agree, nothing was written between them.
+// For what the log cannot show: if two of these are committed and agree, nothing was written
+// between them.
 typedef struct {
-    bool is_known;
     bool is_committed; // no write that it saw can be rolled back
     unsigned data_version;
     int64_t total_changes;
@@ -33,23 +33,20 @@ typedef struct {
 
     Snapshot *snapshot; // NULL until the first read
     bool is_of_this_schema;
-    LogState log_state; // when the snapshot was made
+    bool has_compared; // it was made by comparing the whole table
     Moment moment;
     LogRow committed_row; // the last row that was taken in outside a write transaction
     ARRAY(UndoableRead) reads;
     StringList read_keys;
     // Rows that the last read saw in conflict. It may have come before REPLACE pushed them out.
     StringList conflicts;
-    // Keys that changed with no row in the log, which therefore cannot show that being undone.
+    // Keys that changed with no row in the log. The log cannot show when that is rolled back, so
+    // they are read again whenever anything else is.
     StringList unlogged;
-
-    int64_t next_store_attempt; // a rowid of the log, after a commit has failed to store
 } Live;
 
 // The stored snapshot with the source's changes; a new reference, or NULL on failure.
-// `is_same_query` says that a cursor has been open since the last call.
-Snapshot *live_snapshot(Task *task, Live *live, Setup *setup, Store *store, Snapshot *stored,
-                        bool is_same_query);
+Snapshot *live_snapshot(Task *task, Live *live, Setup *setup, Store *store, Snapshot *stored);
 
 const Following *live_following(Task *task, Live *live, const Setup *setup, Store *store);
 

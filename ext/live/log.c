@@ -7,13 +7,12 @@
 #define TABLE "\"%w\"." OWN_NAME
 #define NO_VOUCH "x'00000000'"
 
-// A write takes two rows.
+// The triggers before and after a write each log a row, so this is 64 writes.
 enum { HEAVY_ROWS = 128 };
 
 void log_close(Log *log) {
     sql_discard(&log->read_last);
     sql_discard(&log->read_one);
-    sql_discard(&log->read_after);
     sql_discard(&log->read_vouch);
     sql_discard(&log->weigh);
 }
@@ -24,12 +23,13 @@ bool log_exists(Task *task, const Store *store) {
     return definition != NULL;
 }
 
-// With no primary key, the table stays out of the session extension's changesets.
+// With no primary key, the table stays out of the session extension's changesets. The nonce's
+// default is where a connection that has the extension learns of a write: see LOG_HOOK.
 bool log_create(Task *task, const Store *store) {
     if (!log_exists(task, store))
         sql_run(task, store->db,
                 "CREATE TABLE " TABLE "(" OWNER_TAG " file, event NOT NULL, "
-                "nonce DEFAULT (random()), vouch DEFAULT " NO_VOUCH ")",
+                "nonce DEFAULT (coalesce(" LOG_HOOK "(), random())), vouch DEFAULT " NO_VOUCH ")",
                 store->schema, store->name);
     return task_ok(task);
 }
@@ -79,19 +79,29 @@ static uint32_t vouch_in(Task *task, sqlite3_stmt *row, int column) {
     return vouch.size == sizeof(uint32_t) ? load_u32(vouch.data) : 0;
 }
 
-LogRow log_last_row(Task *task, Log *log, const Store *store) {
-    LogRow last = {0};
+// False if the row has a NULL.
+static bool read_last_row(Task *task, Log *log, const Store *store, LogRow *last) {
     sqlite3_stmt *row =
         sql_keep(task, store->db, &log->read_last,
                  "SELECT rowid, nonce, vouch FROM " TABLE " ORDER BY rowid DESC LIMIT 1",
                  store->schema, store->name);
-    if (sql_step(task, row)) {
-        if (is_null(row, 0) || is_null(row, 1) || is_null(row, 2))
-            need_readable_log(task, store);
-        last = (LogRow){sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1),
-                        vouch_in(task, row, 2)};
-    }
+    if (!sql_step(task, row))
+        return true;
+    bool is_whole = !is_null(row, 0) && !is_null(row, 1) && !is_null(row, 2);
+    *last = (LogRow){sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1),
+                     vouch_in(task, row, 2)};
     sqlite3_reset(row);
+    return is_whole;
+}
+
+LogRow log_last_row(Task *task, Log *log, const Store *store) {
+    LogRow last = {0};
+    if (!read_last_row(task, log, store, &last)) {
+        need_readable_log(task, store);
+        // SQLite 3.40 leaves a statement as an authorizer made it, after that has been removed.
+        log_close(log);
+        read_last_row(task, log, store, &last);
+    }
     return last;
 }
 
@@ -139,14 +149,12 @@ static void add_key(Task *task, LogNews *news, Bytes key, int event) {
         string_list_add(task, &news->conflicts, key);
 }
 
-bool log_read(Task *task, Log *log, const Store *store, int64_t after, LogNews *news) {
+bool log_read(Task *task, const Store *store, int64_t after, LogNews *news) {
     enum { FILE_KEY, EVENT };
     sqlite3_stmt *row =
-        sql_keep(task, store->db, &log->read_after,
-                 "SELECT file, event FROM " TABLE " WHERE rowid > ?1", store->schema, store->name);
+        sql_prepare(task, store->db, "SELECT file, event FROM " TABLE " WHERE rowid > %lld",
+                    store->schema, store->name, (long long)after);
     Buffer key = {0};
-    if (row)
-        sqlite3_bind_int64(row, 1, after);
     while (sql_step(task, row)) {
         int event = sqlite3_column_int(row, EVENT);
         news->has_new_rowid |= event == EVENT_NEW_ROWID;
@@ -159,6 +167,7 @@ bool log_read(Task *task, Log *log, const Store *store, int64_t after, LogNews *
             add_key(task, news, buffer_bytes(&key), event);
     }
     buffer_free(&key);
+    sqlite3_finalize(row);
     if (news->has_null_key)
         need_readable_log(task, store);
     return task_ok(task);
@@ -170,10 +179,15 @@ void log_news_free(LogNews *news) {
 }
 
 uint64_t log_count_keys(Task *task, const Store *store) {
-    if (!log_exists(task, store))
-        return 0;
-    return (uint64_t)sql_integer(task, store->db, "SELECT count(DISTINCT file) FROM " TABLE,
-                                 store->schema, store->name);
+    char *definition = our_definition(task, store, "table", LOG_SUFFIX);
+    uint64_t count = 0;
+    if (definition) // an earlier log has only writes, and no column for the event
+        count = (uint64_t)sql_integer(
+            task, store->db, "SELECT count(DISTINCT file) FROM " TABLE " WHERE %s <> %d",
+            store->schema, store->name, strstr(definition, OWNER_TAG) ? "event" : "0",
+            EVENT_CONFLICT);
+    free(definition);
+    return count;
 }
 
 bool log_is_heavy(Task *task, Log *log, const Store *store) {

@@ -1,5 +1,5 @@
-// The log of writes to a live index's table, NAME_changes(file, event, nonce, vouch), and the only
-// code that knows its SQL. Triggers append rows, and storing the backlog deletes them all.
+// The log of writes to a live index's table, NAME_changes(file, event, nonce, vouch) and all the
+// SQL on it. Triggers append rows, and storing the backlog deletes them all.
 //
 // A row's nonce is random, so a reader can tell the row from a later one that takes its rowid after
 // a rollback. following.h explains the vouch.
@@ -10,20 +10,25 @@
 
 #define LOG_SUFFIX "changes"
 
+// Each new row calls this function, with no arguments. It cannot be one of ours, which other
+// programs lack. SQLite's own gives NULL then, and so does the one that we put in its place for
+// that one case.
+#define LOG_HOOK "printf"
+
 // These numbers are stored.
 typedef enum {
     EVENT_WRITE,       // of the document `file`
     EVENT_LARGE_WRITE, // the same, with a value of more than LARGE_VALUE characters
-    EVENT_CONFLICT,    // a REPLACE is about to push a row of `file` out, which fires no trigger
+    EVENT_CONFLICT,    // a REPLACE may push a row of `file` out, which fires no trigger
     EVENT_NEW_ROWID,   // an insert whose key, a rowid, has not been chosen yet
     EVENT_RECOUNT,     // a write that may push out rows which the triggers cannot name
-    EVENT_TOUCH,       // an update of any column; logged only where the last row is vouched for
+    EVENT_TOUCH, // an update of any column, unless the last row lacks a vouch and so says as much
 } LogEvent;
 
 enum { LARGE_VALUE = 8192 };
 
 typedef struct {
-    sqlite3_stmt *read_last, *read_one, *read_after, *read_vouch, *weigh;
+    sqlite3_stmt *read_last, *read_one, *read_vouch, *weigh;
 } Log;
 
 void log_close(Log *log);
@@ -65,10 +70,10 @@ typedef struct {
 } LogNews;
 
 // Adds what the rows after this rowid say.
-bool log_read(Task *task, Log *log, const Store *store, int64_t after, LogNews *news);
+bool log_read(Task *task, const Store *store, int64_t after, LogNews *news);
 void log_news_free(LogNews *news);
 
-// How many keys the log names; 0 if there is no log.
+// How many keys have been written to; 0 if there is no log.
 uint64_t log_count_keys(Task *task, const Store *store);
 
 // Whether a new connection's first read would notice the time that the backlog takes.

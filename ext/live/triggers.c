@@ -66,6 +66,20 @@ static void log_recount(Draft *draft) {
     WRITE(draft, "SELECT NULL, %d", EVENT_RECOUNT);
 }
 
+// A NULL conflicts with nothing, but it may not be the value that gets stored. REPLACE turns it
+// into a NOT NULL column's default; and an authorizer may be hiding the column, which authorizer.c
+// shows how to find out.
+static void log_doubtful_null(Draft *draft, const char *column) {
+    log_recount(draft);
+    if (name_list_find(&draft->shape->not_null, column) || shape_is_rowid(draft->shape, column))
+        WRITE(draft, " WHERE new.\"%w\" IS NULL;", column);
+    else
+        WRITE(draft,
+              " FROM (SELECT count(*) AS shown FROM (SELECT (SELECT count(s.\"%w\")) FROM \"%w\" "
+              "AS s WHERE 0)) WHERE new.\"%w\" IS NULL AND shown = 0;",
+              column, draft->source->name, column);
+}
+
 static void log_conflicts_on(Draft *draft, const Constraint *constraint, bool is_update) {
     const StringList *columns = &constraint->columns;
     // Before the write, a generated column may lack the rowid or default that it is made from.
@@ -86,20 +100,40 @@ static void log_conflicts_on(Draft *draft, const Constraint *constraint, bool is
         write_any_change(draft, columns);
     }
     WRITE(draft, ";");
-    // REPLACE gives such a column its default in place of a NULL, after this trigger has run.
-    for (size_t i = 0; can_seek && i < string_count(columns); i++) {
-        if (!name_list_find(&draft->shape->not_null, name_at(columns, i)) ||
-            shape_is_rowid(draft->shape, name_at(columns, i)))
-            continue;
-        log_recount(draft);
-        WRITE(draft, " WHERE new.\"%w\" IS NULL;", name_at(columns, i));
+    for (size_t i = 0; can_seek && i < string_count(columns); i++)
+        log_doubtful_null(draft, name_at(columns, i));
+    // This may be a user's trigger moving a row into the way of a write whose search is over.
+    if (is_update && can_seek) {
+        begin_insert(draft);
+        WRITE(draft, "SELECT new.\"%w\", %d WHERE ", draft->source->key, EVENT_CONFLICT);
+        write_any_change(draft, columns);
+        WRITE(draft, ";");
     }
 }
 
+// Few writes set a rowid that is not the key, so those pay for a count and the rest for no search.
+static void log_conflicts_on_rowid(Draft *draft, bool is_update) {
+    const char *rowid = draft->shape->rowid;
+    log_recount(draft);
+    if (is_update)
+        WRITE(draft, " WHERE (old.\"%w\" = new.\"%w\") IS NOT 1;", rowid, rowid);
+    else
+        WRITE(draft, " WHERE new.\"%w\" IS NOT -1;", rowid);
+}
+
+static bool has_implicit_rowid(const Draft *draft) {
+    return draft->shape->rowid && shape_is_implicit_rowid(draft->shape, draft->shape->rowid);
+}
+
 static void log_conflicts(Draft *draft, bool is_update) {
-    for (size_t i = 0; i < draft->constraints.count; i++)
-        if (!is_the_key(draft, &draft->constraints.items[i]))
-            log_conflicts_on(draft, &draft->constraints.items[i], is_update);
+    for (size_t i = 0; i < draft->constraints.count; i++) {
+        const Constraint *constraint = &draft->constraints.items[i];
+        if (has_implicit_rowid(draft) &&
+            shape_is_rowid(draft->shape, name_at(&constraint->columns, 0)))
+            log_conflicts_on_rowid(draft, is_update);
+        else if (!is_the_key(draft, constraint))
+            log_conflicts_on(draft, constraint, is_update);
+    }
 }
 
 // A BEFORE trigger reads a rowid that is still to be chosen as -1.
@@ -124,6 +158,10 @@ static void after_insert(Draft *draft) {
     WRITE(draft, "VALUES (new.\"%w\", ", draft->source->key);
     write_event_by_size(draft);
     WRITE(draft, ");");
+    if (has_implicit_rowid(draft)) { // the one rowid that the BEFORE trigger cannot see being set
+        log_recount(draft);
+        WRITE(draft, " WHERE new.\"%w\" = -1;", draft->shape->rowid);
+    }
 }
 
 static void add_column(Draft *draft, StringList *columns, const char *column) {
@@ -178,7 +216,8 @@ static void after_update(Draft *draft) {
     end_update(draft);
 }
 
-// An update of any column may push a row out, through a unique index that is made later.
+// The triggers above do not know which columns a later CREATE UNIQUE INDEX will cover. This one
+// shows that there was some update, through which REPLACE may have pushed a row out.
 static void any_update(Draft *draft) {
     WRITE(draft, "BEFORE UPDATE ON \"%w\" WHEN ", draft->source->name);
     log_sql_is_vouched_for(draft->task, &draft->sql, draft->index);

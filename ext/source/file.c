@@ -1,6 +1,6 @@
 #include "source/file.h"
 
-// By default Linux itself ends a lease 45 seconds after asking for it.
+// By default the system itself ends a lease 45 seconds after asking for it.
 enum { MOST_SECONDS_TO_WAIT = 120, MILLISECONDS_BETWEEN_TRIES = 5 };
 
 static bool check(Task *task, const FileStream *file, OsError error) {

@@ -1,4 +1,4 @@
-// A gzip file is one or more packed parts, end to end.
+// A gzip file is one or more packed parts, end to end, which gzip's manual calls members.
 #include "source/gzip.h"
 
 #include <zlib.h>

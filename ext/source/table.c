@@ -293,7 +293,7 @@ static bool need_readable_columns(Task *task, const Table *table) {
     need_readable(task, table->db, rules->schema, rules->name, rules->key);
     for (size_t i = 0; i < table->column_count; i++)
         need_readable(task, table->db, rules->schema, rules->name, name_at(&rules->columns, i));
-    if (table->shape->kind == SHAPE_VIEW)
+    if (table->shape->kind != SHAPE_TABLE)
         need_readable_under_view(task, table->db, rules->schema, table->shape->name);
     return task_ok(task);
 }

@@ -13,7 +13,7 @@ static uint32_t word_count(const DictionaryCursor *cursor) {
     return cursor->stream.segment->summary.words;
 }
 
-// Also notes where the node ends, which is where the next one starts.
+// Also remembers where the node ends, which is where the next one starts.
 static ByteReader read_node(Task *task, DictionaryCursor *cursor, uint64_t offset) {
     uint64_t left = stream_size(&cursor->stream) - offset;
     Extent head = {offset, MIN(left, VARINT32_MAX)};

@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
     Store *store;
-    Snapshot *next; // its first members are the base's, in their places, until it is settled
+    Snapshot *next; // its first members are the base's, in their order, until it is settled
     ARRAY(Segment *) unfinished;
     Numbers segments_in_store;
     ARRAY(Address) doomed;
@@ -24,7 +24,7 @@ void revision_close(Revision *revision);
 
 ChunkSink revision_sink(Revision *revision);
 bool revision_delete(Task *task, Revision *revision, Address address, Totals its_totals);
-// Notes that a file with this stamp has the content that is indexed.
+// Records that a file with this stamp has the content that is indexed.
 bool revision_restamp(Task *task, Revision *revision, Address address, uint64_t stamp);
 
 // Carries out the deletions and restamps, and drops the segments that are left empty.

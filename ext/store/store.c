@@ -12,6 +12,7 @@
 void store_discard_statements(Store *store) {
     sql_discard(&store->read);
     sql_discard(&store->write);
+    sql_discard(&store->undoable_write);
     sql_discard(&store->probe);
 }
 
@@ -166,9 +167,12 @@ Chunk *store_read_chunk(Task *task, Store *store, uint32_t segment, uint64_t sal
 
 bool store_write_chunk(Task *task, Store *store, uint32_t segment, uint32_t id, uint64_t checksum,
                        Bytes bytes) {
+    // SQLite keeps a statement journal only for a write that may have several rows.
+    bool is_undoable = store->undoes_failed_writes;
     sqlite3_stmt *write =
-        sql_keep(task, store->db, &store->write, "REPLACE INTO " TABLE " VALUES (?1, ?2, ?3)",
-                 store->schema, store->name);
+        sql_keep(task, store->db, is_undoable ? &store->undoable_write : &store->write,
+                 "REPLACE INTO " TABLE " %s", store->schema, store->name,
+                 is_undoable ? "SELECT ?1, ?2, ?3 WHERE 1" : "VALUES (?1, ?2, ?3)");
     if (!write)
         return false;
     sqlite3_bind_int64(write, 1, row_id(segment, id));
@@ -182,7 +186,7 @@ bool store_write_chunk(Task *task, Store *store, uint32_t segment, uint32_t id, 
     sqlite3_bind_null(write, 3);
     if (task_ok(task) && sqlite3_stmt_readonly(write)) {
         fail_for_authorizer(task, "ignores writes to the data of", store->name);
-        sql_discard(&store->write);
+        store_discard_statements(store);
     }
     return task_ok(task);
 }

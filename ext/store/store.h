@@ -1,4 +1,4 @@
-// The shadow table NAME_data(id, checksum, bytes), and the only code that touches it. The high half
+// The shadow table NAME_data(id, checksum, bytes), and all the SQL on it. The high half
 // of a row's id is a segment's number, and the low half a chunk's id. Segment 0 holds the records.
 #pragma once
 
@@ -23,7 +23,9 @@ typedef enum {
 typedef struct {
     sqlite3 *db;
     const char *schema, *name; // the index's
-    sqlite3_stmt *read, *write, *probe;
+    sqlite3_stmt *read, *write, *undoable_write, *probe;
+    // A write that finds the database full then fails by itself, and not its whole transaction.
+    bool undoes_failed_writes;
     ChunkCache cache;
     struct Pin *pins; // the snapshots that cursors are reading
 } Store;

@@ -40,7 +40,7 @@ static bool is_incomplete(iconv_t converter, const uint8_t *bytes, size_t size) 
 }
 
 static bool has_long_characters(iconv_t converter) {
-    // Some encodings have them only after the control character Shift Out.
+    // Some encodings have characters of several bytes only after the control character Shift Out.
     for (uint8_t sample[] = {0x0e, 1}; sample[1] != 0; sample[1]++) {
         iconv(converter, NULL, NULL, NULL, NULL);
         if (is_incomplete(converter, sample, sizeof sample))

@@ -131,13 +131,12 @@ static const char *plain_spelling(int32_t character) {
         int32_t letter;
         const char *spelling;
     } spellings[] = {
-        {U'æ', "ae"},       {U'ø', "o"},  {U'đ', "d"},  {U'ı', "i"},
-        {U'ł', "l"},        {U'œ', "oe"}, {0x0640, ""}, // tatweel, which only stretches a word
-        {0x0671, "\u0627"},                             // alef with wasla
-        {0x0672, "\u0627"},                             // alef with wavy hamza above
-        {0x0673, "\u0627"},                             // and below
-        {0x06a9, "\u0643"},                             // Persian kaf
-        {0x06cc, "\u064a"},                             // Persian yeh
+        {U'æ', "ae"},       {U'ø', "o"},  {U'đ', "d"},   {U'ı', "i"},
+        {U'ł', "l"},        {U'œ', "oe"}, {TATWEEL, ""}, {0x0671, "\u0627"}, // alef with wasla
+        {0x0672, "\u0627"}, // alef with wavy hamza above
+        {0x0673, "\u0627"}, // and below
+        {0x06a9, "\u0643"}, // Persian kaf
+        {0x06cc, "\u064a"}, // Persian yeh
     };
     for (size_t i = 0; i < LENGTH_OF(spellings) && spellings[i].letter <= character; i++)
         if (spellings[i].letter == character)

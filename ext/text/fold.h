@@ -5,6 +5,8 @@
 
 typedef ARRAY(int32_t) CodePoints;
 
+enum { TATWEEL = 0x0640 }; // stretches an Arabic word, and is no letter of it
+
 typedef struct {
     CodePoints decomposed, folded;
 } FoldScratch;

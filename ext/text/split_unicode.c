@@ -20,6 +20,9 @@ static inline CharacterClass read_class(const Splitter *splitter, Bytes text, si
         return splitter->is_word_byte[character] ? CHARACTER_LETTER : CHARACTER_SEPARATOR;
     if (splitter->wide_tokenchars.count > 0 && is_wide_tokenchar(splitter, character))
         return CHARACTER_LETTER;
+    // Folding drops a tatweel, so alone it would leave an empty word.
+    if (character == TATWEEL && splitter->folds_accents)
+        return CHARACTER_FOLLOWING;
     CharacterClass class = character_class(character);
     bool is_struck = class == CHARACTER_EMOJI && struck_arrow_starts_at(text, start);
     return is_struck ? CHARACTER_SEPARATOR : class;
@@ -56,8 +59,8 @@ static void append_folded(Task *task, Splitter *splitter, Bytes written, Buffer 
                        bytes_from(buffer_bytes(out), start));
 }
 
-// Follows a character of an unspaced script. If the next word is another, and anything visible
-// lies between the two, that takes a position.
+// Called after a character of an unspaced script. If the next word is also such a character, and
+// anything visible lies between the two, that takes a position.
 static void add_punctuation(Task *task, const Splitter *splitter, Bytes text, size_t start,
                             TokenBatch *batch) {
     bool is_visible = false;

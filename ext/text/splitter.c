@@ -46,7 +46,8 @@ static void describe_ascii(Splitter *splitter) {
 }
 
 bool splitter_open(Task *task, Splitter *splitter, const WordRules *rules) {
-    *splitter = (Splitter){.kind = rules->tokenizer, .kernel = kernel_best()};
+    *splitter = (Splitter){
+        .kind = rules->tokenizer, .kernel = kernel_best(), .folds_accents = rules->folds_accents};
     for (unsigned byte = 0; byte < 128; byte++)
         splitter->is_word_byte[byte] = is_word_byte(splitter->kind, byte);
     if (rules->tokenchars)

@@ -14,7 +14,7 @@ typedef struct {
     AsciiClass ascii_class;
     bool is_word_byte[128];
     Numbers wide_tokenchars; // those beyond ASCII, sorted
-    bool straightens_apostrophes;
+    bool straightens_apostrophes, folds_accents;
     FoldScratch scratch;
     WordCache folded_words;
 } Splitter;

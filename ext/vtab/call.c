@@ -22,7 +22,7 @@ static void site_free(void *context) {
 static CallSite *site_create(Task *task, const Call *call, const Function *function) {
     refuse_if_schema_calls(task, call->connection->db, function->name);
     CallSite *site = allocate(task, 1, sizeof *site);
-    if (site && function->takes_an_index)
+    if (site && function->takes_an_index && call->count > 0)
         site->index = catalog_find(task, call->connection, value_text(task, call->values[0]));
     return site;
 }

@@ -3,9 +3,11 @@
 #include "base/sql.h"
 #include "index/catalog.h"
 #include "index/maintain.h"
+#include "index/refresh_all.h"
 #include "index/views.h"
 #include "invindex.h"
 #include "vtab/call.h"
+#include "vtab/transactions.h"
 #include "vtab/view_functions.h"
 
 static void answer_ok(const Task *task, const Call *call) {
@@ -22,7 +24,8 @@ static const char *optional_text(Task *task, const Call *call, int index) {
 
 static void call_refresh(Task *task, const Call *call) {
     RefreshCounts counts;
-    if (!index_refresh(task, call->index, optional_text(task, call, 1), &counts))
+    if (call->index ? !index_refresh(task, call->index, optional_text(task, call, 1), &counts)
+                    : !refresh_live_indexes(task, call->connection, &counts))
         return;
     char json[160];
     sqlite3_snprintf(sizeof json, json,
@@ -89,7 +92,7 @@ static void version(sqlite3_context *result, int count, sqlite3_value **values) 
 }
 
 static const Function FUNCTIONS[] = {
-    {"invindex_refresh", 1, 2, true, call_refresh},
+    {"invindex_refresh", 0, 2, true, call_refresh},
     {"invindex_optimize", 1, 1, true, call_optimize},
     {"invindex_rebuild", 1, 1, true, call_rebuild},
     {"invindex_check", 1, 1, true, call_check},
@@ -102,11 +105,14 @@ static const Function FUNCTIONS[] = {
 
 int functions_register(Connection *connection) {
     int code = view_functions_register(connection->db);
+    if (code == SQLITE_OK)
+        code = log_hook_register(connection);
     for (size_t i = 0; i < LENGTH_OF(FUNCTIONS) && code == SQLITE_OK; i++)
         code = function_register(connection, &FUNCTIONS[i]);
     if (code != SQLITE_OK)
         return code;
-    // Last, since it is the sign that all went well.
+    // This comes last, because functions_are_registered takes it to mean that all the rest are
+    // there.
     return sqlite3_create_function(connection->db, "invindex_version", 0,
                                    SQLITE_UTF8 | SQLITE_DIRECTONLY, NULL, version, NULL, NULL);
 }

@@ -2,10 +2,12 @@
 #include "vtab/module.h"
 
 #include "base/sql.h"
+#include "index/autostore.h"
 #include "index/companions.h"
 #include "index/lifecycle.h"
 #include "index/maintain.h"
 #include "vtab/cursor.h"
+#include "vtab/transactions.h"
 
 static const TableKind *const COMPANIONS[] = {&WORDS_TABLE,  &FILES_TABLE,       &POSITIONS_TABLE,
                                               &TOKENS_TABLE, &CONCORDANCE_TABLE, &SEARCH_TABLE,
@@ -32,6 +34,10 @@ static int disconnect(sqlite3_vtab *vtab) {
     Table *table = (Table *)vtab;
     if (table) {
         cursor_free(table->kind, table->spare);
+        if (table->index) {
+            table->index->connection->connected_tables--;
+            autostore_close(table->index->connection);
+        }
         index_release(table->index);
         sqlite3_free(vtab->zErrMsg);
     }
@@ -52,8 +58,10 @@ static Table *open_table(Task *task, Connection *connection, const TableKind *ki
         *table = (Table){.kind = kind,
                          .is_utf8 = sql_text_is_utf8(task, db),
                          .index = index_open(task, connection, schema, index_name)};
-    if (table && table->index)
+    if (table && table->index) {
         table->index->has_reconnected = true;
+        connection->connected_tables++;
+    }
     return table;
 }
 
@@ -130,6 +138,12 @@ static int drop_index(sqlite3_vtab *vtab) {
     return is_dropped ? disconnect(vtab) : table_report(&task, table);
 }
 
+// SQLite tells a dropped table nothing more, so the next write must join the transaction anew.
+static int drop_info(sqlite3_vtab *vtab) {
+    info_rollback(vtab);
+    return disconnect(vtab);
+}
+
 static int rename_index(sqlite3_vtab *vtab, const char *new_name) {
     Table *table = (Table *)vtab;
     Task task = index_task(table->index);
@@ -204,6 +218,20 @@ static const sqlite3_module COMPANIONS_MODULE = {
     CURSOR_METHODS,
 };
 
+static const sqlite3_module INFO_TABLE_MODULE = {
+    .iVersion = 1,
+    .xCreate = create_companion,
+    .xConnect = connect_companion,
+    .xDestroy = drop_info,
+    .xRename = rename_companion,
+    .xUpdate = info_update,
+    .xBegin = info_begin,
+    .xSync = info_sync,
+    .xCommit = info_commit,
+    .xRollback = info_rollback,
+    CURSOR_METHODS,
+};
+
 static int register_module(Connection *connection, const char *name, const sqlite3_module *module) {
     connection->references++; // SQLite releases it even on failure
     return sqlite3_create_module_v2(connection->db, name, module, connection, connection_release);
@@ -212,6 +240,6 @@ static int register_module(Connection *connection, const char *name, const sqlit
 int modules_register(Connection *connection) {
     int code = register_module(connection, COMPANION_MODULE, &COMPANIONS_MODULE);
     if (code == SQLITE_OK)
-        code = register_module(connection, INFO_MODULE, &COMPANIONS_MODULE);
+        code = register_module(connection, INFO_MODULE, &INFO_TABLE_MODULE);
     return code == SQLITE_OK ? register_module(connection, "invindex", &INDEX_MODULE.module) : code;
 }

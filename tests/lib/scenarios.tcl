@@ -57,6 +57,14 @@ proc start_with_notes {{more {}}} {
 
 # Two segments or more, with a deleted document and a pending one.
 set HISTORY "$CHANGE_NOTES SELECT invindex_refresh('idx'); INSERT INTO notes VALUES (8, 'plum', 1);"
+# A write whose commit stores, and merges what it stores with three segments that are there.
+set STORING_WRITE {
+    WITH n(i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n WHERE i < 64)
+    INSERT INTO notes(body) SELECT 'plum ' || i % 5 FROM n;}
+proc start_before_storing {} {
+    start_with_notes "[string repeat $::STORING_WRITE 3] DELETE FROM notes WHERE id % 3 = 0;"
+}
+
 set VIEWS {SELECT invindex_views('idx');}
 
 set SCENARIOS [list \

@@ -1,0 +1,160 @@
+#include "index/autostore.h"
+
+#include "base/names.h"
+#include "base/sql.h"
+#include "index/backlog.h"
+#include "index/catalog.h"
+#include "index/companions.h"
+
+// After a failure to join, so that a bulk load does not pay for an attempt on each row.
+enum { CALLS_TO_SKIP = 1000 };
+
+// A schema's live indexes.
+typedef struct {
+    char *name;
+    sqlite3_stmt *probe; // SQLite compiles it anew when the schema changes
+    ARRAY(Index *) indexes;
+} Watch;
+
+typedef struct Autostore {
+    ARRAY(Watch) watches;
+    bool has_joined, is_busy;
+} Autostore;
+
+static void release_indexes(Watch *watch) {
+    for (size_t i = 0; i < watch->indexes.count; i++)
+        index_release(watch->indexes.items[i]);
+    ARRAY_FREE(&watch->indexes);
+}
+
+void autostore_close(Connection *connection) {
+    Autostore *autostore = connection->autostore;
+    if (!autostore || autostore->is_busy || connection->connected_tables > 0)
+        return;
+    connection->autostore = NULL;
+    for (size_t i = 0; i < autostore->watches.count; i++) {
+        Watch *watch = &autostore->watches.items[i];
+        release_indexes(watch);
+        sqlite3_finalize(watch->probe);
+        free(watch->name);
+    }
+    ARRAY_FREE(&autostore->watches);
+    free(autostore);
+}
+
+static void list_indexes(Task *task, Connection *connection, Watch *watch) {
+    Watch old = *watch; // holds on to what its indexes have read
+    watch->indexes = (__typeof__(watch->indexes)){0};
+    StringList names = {0};
+    catalog_list(task, connection->db, watch->name, &names);
+    for (size_t i = 0; i < string_count(&names) && task_ok(task); i++) {
+        Index *index = index_open(task, connection, watch->name, name_at(&names, i));
+        if (index && !(store_has_table(task, &index->store, LOG_SUFFIX) &&
+                       ARRAY_PUSH(task, &watch->indexes, index)))
+            index_release(index);
+    }
+    string_list_free(&names);
+    release_indexes(&old);
+}
+
+static Watch *find_watch(Task *task, Autostore *autostore, const char *schema) {
+    for (size_t i = 0; i < autostore->watches.count; i++)
+        if (strcmp(autostore->watches.items[i].name, schema) == 0)
+            return &autostore->watches.items[i];
+    char *name = copy_string(task, schema, strlen(schema));
+    if (name && ARRAY_PUSH(task, &autostore->watches, (Watch){.name = name}))
+        return &autostore->watches.items[autostore->watches.count - 1];
+    free(name);
+    return NULL;
+}
+
+// NULL on failure.
+static const Watch *watch_schema(Task *task, Connection *connection, const char *schema) {
+    Watch *watch = find_watch(task, connection->autostore, schema);
+    if (!watch)
+        return NULL;
+    bool is_new = !watch->probe;
+    sql_step_integer(task, sql_keep(task, connection->db, &watch->probe,
+                                    "SELECT 1 FROM \"%w\".sqlite_master LIMIT 0", schema));
+    if (task_ok(task) &&
+        (sqlite3_stmt_status(watch->probe, SQLITE_STMTSTATUS_REPREPARE, true) > 0 || is_new))
+        list_indexes(task, connection, watch);
+    if (!task_ok(task))
+        sql_discard(&watch->probe);
+    return task_ok(task) ? watch : NULL;
+}
+
+static bool is_writing(sqlite3 *db, const char *schema) {
+    return sqlite3_txn_state(db, schema) == SQLITE_TXN_WRITE;
+}
+
+// The user's write matters more than ours.
+static bool forgive_unless_rolled_back(Task *task, sqlite3 *db, const char *schema) {
+    if (is_writing(db, schema))
+        task_clear(task);
+    return task_ok(task);
+}
+
+typedef void Visitor(Task *task, Connection *connection, Index *index);
+
+static bool visit_written_indexes(Task *task, Connection *connection, Visitor *visit) {
+    sqlite3 *db = connection->db;
+    connection->autostore->is_busy = true;
+    for (int i = 0; sqlite3_db_name(db, i) && task_ok(task); i++) {
+        const char *schema = sqlite3_db_name(db, i);
+        if (!is_writing(db, schema))
+            continue;
+        const Watch *watch = watch_schema(task, connection, schema);
+        for (size_t j = 0;
+             forgive_unless_rolled_back(task, db, schema) && watch && j < watch->indexes.count; j++)
+            visit(task, connection, watch->indexes.items[j]);
+    }
+    connection->autostore->is_busy = false;
+    return task_ok(task);
+}
+
+static void join_through(Task *task, Connection *connection, Index *index) {
+    if (!connection->autostore->has_joined)
+        sql_run(task, connection->db, "DELETE FROM \"%w\".\"%w_" INFO_SUFFIX "\" WHERE 0",
+                index->schema, index->name);
+}
+
+bool autostore_join(Task *task, Connection *connection) {
+    Autostore *autostore = connection->autostore;
+    if (autostore && (autostore->has_joined || autostore->is_busy))
+        return true;
+    if (connection->hook_calls_to_skip > 0) {
+        connection->hook_calls_to_skip--;
+        return true;
+    }
+    autostore = connection->autostore = autostore ? autostore : calloc(1, sizeof *autostore);
+    if (!autostore)
+        return true;
+    visit_written_indexes(task, connection, join_through);
+    if (!autostore->has_joined && is_writing(connection->db, NULL))
+        connection->hook_calls_to_skip = CALLS_TO_SKIP;
+    autostore_close(connection);
+    return task_ok(task);
+}
+
+void autostore_begin_transaction(Connection *connection) {
+    if (connection->autostore)
+        connection->autostore->has_joined = true;
+}
+
+static void tend(Task *task, Connection *connection, Index *index) {
+    (void)connection;
+    *task = index_task(index);
+    backlog_tend(task, index);
+}
+
+bool autostore_before_commit(Task *task, Connection *connection) {
+    return !connection->autostore || visit_written_indexes(task, connection, tend);
+}
+
+void autostore_end_transaction(Connection *connection, bool has_committed) {
+    for (Index *index = connection->indexes; index; index = index->next)
+        backlog_end_transaction(index, has_committed);
+    if (connection->autostore)
+        connection->autostore->has_joined = false;
+}

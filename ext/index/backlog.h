@@ -1,0 +1,15 @@
+// What a commit does for a live index: it stores the backlog if readers would notice it, and
+// otherwise vouches for it.
+//
+// No savepoint can be opened during a commit. So the steps go in an order in which the index is
+// whole after each: new segments, the manifest, the log, and only then the segments that are left
+// over.
+#pragma once
+
+#include "index/index.h"
+
+// A failure leaves the index right, unless SQLite has rolled the transaction back.
+bool backlog_tend(Task *task, Index *index);
+
+// Follows it when the transaction has ended.
+void backlog_end_transaction(Index *index, bool has_committed);
