@@ -56,7 +56,7 @@ dist-wheel: build/release/invindex.so $(NOTICES)
 	@MAKEFLAGS= $(PYTHON) -m pip wheel --quiet --no-index --no-build-isolation --no-deps \
 		--wheel-dir dist packages/python
 
-dist-npm: build/release/invindex.so $(NOTICES)
+dist-npm: build/release/invindex.so $(NOTICES) packages/own-tables.sql
 	@cp -R packages/node build/staging && cp $^ build/staging/node
 	@cd build/staging/node && \
 		npm pkg set version=$(VERSION) "cpu[]=$$(node --print process.arch)" && \

@@ -18,7 +18,7 @@ class BuildWithExtension(build_py):  # type: ignore[misc]
     def run(self) -> None:
         super().run()
         subprocess.run(["make", "-s", f"-j{os.cpu_count()}", *MADE_FILES], cwd=ROOT, check=True)
-        for name in MADE_FILES:
+        for name in [*MADE_FILES, "packages/own-tables.sql"]:
             self.copy_file(str(ROOT / name), os.path.join(self.build_lib, "sqlite_invindex"))
 
 

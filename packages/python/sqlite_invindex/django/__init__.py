@@ -1,0 +1,1 @@
+"""A Django app: put "sqlite_invindex.django" in INSTALLED_APPS."""
