@@ -38,7 +38,7 @@ proc animals_under_an_odd_name {} {
 proc blocks_under {page heading} {
     set text [encoding convertfrom utf-8 [read_bytes $::ROOT/docs/$page]]
     regexp "(?:^|\n)#+ $heading\n(.*)" $text -> text
-    regsub "\n#+ .*" $text {} text
+    regsub "\n\n#+ .*" $text {} text
     set blocks {}
     foreach {- language body} [regexp -all -inline {\n```(\S+?)\n(.*?\n)```} $text] {
         lappend blocks $language $body
@@ -47,6 +47,7 @@ proc blocks_under {page heading} {
 }
 
 # Runs the examples under the headings, in one shell. Returns nothing if they print what is shown.
+# A block that starts with a file's name, in a comment, is written to that file.
 proc follow {page headings} {
     set script [set shown {}]
     foreach heading $headings {
@@ -55,6 +56,10 @@ proc follow {page headings} {
             error "no example under '$heading'"
         }
         foreach {language body} $blocks {
+            if {[regexp {^(?:#|//|--) (\S+\.\w+)(, at the end)?\n} $body -> file is_added]} {
+                append script "cat [expr {$is_added eq {} ? {>} : {>>}}] $file << 'END'\n${body}END\n"
+                continue
+            }
             switch $language {
                 sh {append script "{\n$body} > /dev/null\n"}
                 python {append script "python << 'END'\n${body}END\n"}

@@ -1,6 +1,10 @@
 # The tests and linters of the packages, of ARM64 and of the Spark job.
 
-PACKAGE_TESTS := $(addprefix tests/packages/,python.test install.test node.test dist.test)
+PACKAGE_TESTS := $(addprefix tests/packages/,python.test django.test drizzle.test \
+	sqlite-utils.test sqlalchemy.test install.test node.test own-tables.test dist.test)
+DEBIAN_TOOLS := python3-django python3-sqlalchemy python3-aiosqlite alembic sqlite-utils
+CONDA_TOOLS := python=3.13 django=6.0 sqlalchemy=2.1 aiosqlite greenlet alembic=1.18 \
+	datasette=0.65 sqlite-utils=3.39
 RUN_PACKAGE_TESTS = MAKEFLAGS= PYTHON=$(PYTHON) tclsh tests/all.tcl build/release/invindex.so
 NODE_MODULES := build/node/node_modules
 BETTER_SQLITE := $(NODE_MODULES)/better-sqlite3/build/Release/better_sqlite3.node
@@ -18,9 +22,14 @@ $(BETTER_SQLITE): build/node/package.json
 	@cd $(NODE_MODULES)/better-sqlite3 && MAKEFLAGS= JOBS=max CFLAGS=-O0 CXXFLAGS=-O0 \
 		npm run build-release > build.log 2>&1 || { cat build.log; exit 1; }
 
-test-packages:
+# Debian has no Datasette, and its sqlite-utils takes no plug-ins.
+build/tools:
+	micromamba create --yes --quiet --prefix $(abspath $@) --channel conda-forge $(CONDA_TOOLS)
+
+# Without micromamba, the tests of conda-forge's tools are skipped.
+test-packages: $(if $(shell command -v micromamba),build/tools)
 	@$(INSTALL_MISSING) $(TEST_PACKAGES) $(DIST_PACKAGES) g++ git pkgconf python3-venv \
-		sqlite-utils mypy
+		mypy $(DEBIAN_TOOLS)
 	@$(MAKE) --no-print-directory dist $(BETTER_SQLITE)
 	@$(RUN_PACKAGE_TESTS) $(PACKAGE_TESTS)
 
