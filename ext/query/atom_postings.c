@@ -126,6 +126,8 @@ void snapshot_atoms_forget_positions(SnapshotAtoms *atoms, uint32_t member) {
 }
 
 void snapshot_atoms_close(SnapshotAtoms *atoms) {
+    for (uint32_t member = 0; member < atoms->scan.lane_count; member++)
+        snapshot_atoms_forget_positions(atoms, member);
     for (size_t i = 0; i < atoms->scan.lane_count * atoms->atom_count; i++) {
         ARRAY_FREE(&atoms->postings[i].words);
         ARRAY_FREE(&atoms->postings[i].documents);

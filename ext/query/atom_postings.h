@@ -71,6 +71,14 @@ static inline uint32_t atom_seek(Task *task, AtomCursor *cursor, uint32_t target
     return cursor->at < documents->count ? documents->items[cursor->at] : NO_MORE_DOCUMENTS;
 }
 
+// The cursor must be on a document.
+static inline uint32_t atom_next(Task *task, AtomCursor *cursor) {
+    if (atom_is_one_word(cursor))
+        return postings_next(task, &cursor->word);
+    const Numbers *documents = &cursor->source->documents;
+    return ++cursor->at < documents->count ? documents->items[cursor->at] : NO_MORE_DOCUMENTS;
+}
+
 static inline uint32_t atom_tf(const AtomCursor *cursor) {
     return atom_is_one_word(cursor) ? postings_tf(&cursor->word)
                                     : cursor->source->tfs.items[cursor->at];

@@ -104,11 +104,13 @@ static Match *build(Matcher *matcher, const Node *node) {
     return match;
 }
 
-bool matcher_open(Task *task, Matcher *matcher, Scoring *scoring, uint32_t member) {
+bool matcher_open(Task *task, Matcher *matcher, Scoring *scoring, uint32_t member, uint32_t end) {
     *matcher = (Matcher){.task = task,
                          .scoring = scoring,
                          .member_number = member,
                          .member = scoring->atoms.scan.lanes[member].postings.member,
+                         .end = end,
+                         .wants_counts = scoring->is_wanted,
                          .layout_document = NO_MORE_DOCUMENTS};
     matcher->documents = document_reader(matcher->member->segment);
     matcher->root = build(matcher, &scoring->query->nodes.items[scoring->query->root]);
@@ -117,7 +119,6 @@ bool matcher_open(Task *task, Matcher *matcher, Scoring *scoring, uint32_t membe
 
 void matcher_close(Matcher *matcher) {
     match_free(matcher->root);
-    snapshot_atoms_forget_positions(&matcher->scoring->atoms, matcher->member_number);
     document_reader_close(&matcher->documents);
     layout_free(&matcher->layout);
     ARRAY_FREE(&matcher->starts[0]);

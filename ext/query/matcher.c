@@ -2,7 +2,9 @@
 
 static uint32_t seek_all(Matcher *matcher, Match *match, uint32_t target) {
     target = match_seek(matcher, match->children[0], target);
-    for (size_t i = 1, turn = 0; i < match->child_count && target != NO_MORE_DOCUMENTS; turn++) {
+    for (size_t i = 1, turn = 0; i < match->child_count; turn++) {
+        if (target >= matcher->end)
+            return NO_MORE_DOCUMENTS;
         uint32_t found = match_seek(matcher, match->children[i], target);
         if (!task_tick(matcher->task, turn))
             return NO_MORE_DOCUMENTS;

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     const Query *query;
     SnapshotAtoms atoms;
+    bool is_wanted; // or else all scores are 0
     Weights weights;
     double greatest_weight, mean_total;
     double *idf; // of each term
@@ -48,6 +49,7 @@ typedef struct {
     uint32_t member_number;
     const Member *member;
     Match *root;
+    uint32_t end; // a seek need not find documents from this one on
     DocumentReader documents;
     uint32_t layout_document;
     Layout layout;
@@ -56,7 +58,7 @@ typedef struct {
     ARRAY(TermCount) counts; // of the terms in the branches that matched; may repeat
 } Matcher;
 
-bool matcher_open(Task *task, Matcher *matcher, Scoring *scoring, uint32_t member);
+bool matcher_open(Task *task, Matcher *matcher, Scoring *scoring, uint32_t member, uint32_t end);
 void matcher_close(Matcher *matcher);
 
 uint32_t match_advance(Matcher *matcher, Match *match, uint32_t target);
@@ -69,6 +71,11 @@ static inline uint32_t match_seek(Matcher *matcher, Match *match, uint32_t targe
 
 // Whether the document that the node is on matches. If so, adds to `matcher->counts`.
 bool match_confirm(Matcher *matcher, Match *match);
+
+// Whether it may match a document that has none of the query's words, as an exclusion does.
+static inline bool match_may_lack_words(const Match *match) {
+    return match->cost >= NO_MORE_DOCUMENTS;
+}
 
 static inline bool match_precedes(const void *first, const void *second) {
     return ((const Match *)first)->document < ((const Match *)second)->document;

@@ -3,7 +3,26 @@
 #include "base/key.h"
 #include "base/sort.h"
 #include "query/bm25.h"
-#include "query/pruning.h"
+
+#ifndef INVINDEX_TINY_BLOCKS
+enum {
+    FIRST_RANKING = 64, // results
+    MOST_WORTH_PRUNING = 10000,
+    FIRST_SWEEP = 32,    // documents
+    COST_OF_A_SEEK = 32, // in documents swept
+    LOOK_AHEAD = 64,     // results
+};
+#else
+enum {
+    FIRST_RANKING = 2,
+    MOST_WORTH_PRUNING = 200,
+    FIRST_SWEEP = 2,
+    COST_OF_A_SEEK = 2,
+    LOOK_AHEAD = 3
+};
+#endif
+
+enum { RANKING_GROWTH = 8 };
 
 static void weigh_terms(Task *task, Scoring *scoring, Totals totals) {
     const Query *query = scoring->query;
@@ -22,12 +41,16 @@ static void weigh_terms(Task *task, Scoring *scoring, Totals totals) {
 }
 
 bool search_open(Task *task, Search *search, const Query *query, const Snapshot *snapshot,
-                 Weights weights) {
+                 const Weights *weights) {
     size_t count = snapshot->members.count;
-    *search = (Search){.scoring = {.query = query, .weights = weights},
+    *search = (Search){.scoring = {.query = query,
+                                   .is_wanted = weights != NULL,
+                                   .weights = weights ? *weights : (Weights){0}},
                        .lanes = allocate(task, count, sizeof *search->lanes),
-                       .order.items = allocate(task, count, sizeof(void *))};
+                       .heap.items = allocate(task, count, sizeof(void *))};
     file_scan_open(task, &search->files, snapshot->members.items, count);
+    for (size_t i = 0; i < search->files.lane_count; i++)
+        search->lanes[i].file = &search->files.lanes[i];
     if (snapshot_atoms_open(task, &search->scoring.atoms, query, snapshot))
         weigh_terms(task, &search->scoring, snapshot_totals(snapshot));
     return task_ok(task);
@@ -37,101 +60,23 @@ void search_close(Search *search) {
     for (size_t i = 0; i < search->files.lane_count; i++)
         ARRAY_FREE(&search->lanes[i].found);
     free(search->lanes);
-    free(search->order.items);
+    free(search->heap.items);
     free(search->scoring.idf);
     snapshot_atoms_close(&search->scoring.atoms);
     file_scan_close(&search->files);
     *search = (Search){0};
 }
 
-// The best scores so far, in any segment.
-typedef struct {
-    size_t wanted;
-    ARRAY(double) scores;
-    Heap least_first; // points into `scores`, so it is made only when that has stopped growing
-    double threshold; // the least of them; 0 until there are enough
-} BestScores;
-
-static bool score_is_less(const void *first, const void *second) {
-    return *(const double *)first < *(const double *)second;
-}
-
-// Takes in a score that is above the threshold.
-static void add_best_score(Task *task, BestScores *best, double score) {
-    Heap *heap = &best->least_first;
-    if (heap->items && heap->count > 0) {
-        *(double *)heap->items[0] = score;
-        heap_sink_top(heap, score_is_less);
-    } else if (ARRAY_PUSH(task, &best->scores, score) && best->scores.count == best->wanted) {
-        heap->items = allocate(task, best->wanted, sizeof *heap->items);
-        for (size_t i = 0; heap->items && i < best->wanted && task_tick(task, i); i++)
-            heap_push(heap, &best->scores.items[i], score_is_less);
+void search_start(Search *search, SearchOrder order, size_t expected) {
+    if (order != search->order) {
+        for (size_t i = 0; i < search->files.lane_count; i++)
+            search->lanes[i].found.count = search->lanes[i].swept = 0;
+        search->ranked = 0;
     }
-    if (heap->items && task_ok(task))
-        best->threshold = *(const double *)heap->items[0];
-}
-
-static int compare_counts(const void *a, const void *b) {
-    uint32_t left = ((const TermCount *)a)->term, right = ((const TermCount *)b)->term;
-    return (left > right) - (left < right);
-}
-
-// Rounding depends on the order of a sum. Terms are added in the query's order, so that a score is
-// the same to the last bit with or without pruning.
-static double score_of(Matcher *matcher, double length_norm) {
-    const TermCount *counts = matcher->counts.items;
-    double score = 0;
-    ARRAY_SORT(&matcher->counts, compare_counts);
-    for (size_t i = 0; i < matcher->counts.count; i++)
-        if (i == 0 || counts[i].term != counts[i - 1].term)
-            score += bm25_score(matcher->scoring->idf[counts[i].term], counts[i].tf, length_norm);
-    return score;
-}
-
-// Scores the root's document, if it matches and might be among the best.
-static void score_candidate(Matcher *matcher, BestScores *best, ResultLane *lane) {
-    Task *task = matcher->task;
-    uint32_t document = (uint32_t)matcher->root->document;
-    uint32_t total = document_total(task, &matcher->documents, document);
-    double length_norm = bm25_length_norm(total, matcher->scoring->mean_total);
-    matcher->counts.count = 0;
-    // A file that was left out has no words, so an exclusion would match it but for its status.
-    if ((best->threshold > 0 && !document_may_reach(matcher, length_norm, best->threshold)) ||
-        !match_confirm(matcher, matcher->root) ||
-        (total == 0 && document_read(task, &matcher->documents, document).status != STATUS_INDEXED))
-        return;
-    double score = score_of(matcher, length_norm), threshold = best->threshold;
-    if (score >= threshold)
-        ARRAY_PUSH(task, &lane->found, (Scored){score, document});
-    if (score > threshold && best->wanted != ALL_MATCHES)
-        add_best_score(task, best, score);
-    if (best->threshold > threshold)
-        prune_children(matcher, best->threshold);
-}
-
-static void search_segment(Matcher *matcher, BestScores *best, ResultLane *lane) {
-    Task *task = matcher->task;
-    // A turn of the loop may visit every node, so a larger query polls more often.
-    size_t work_per_turn = MIN(matcher->scoring->query->nodes.count, 4096);
-    uint32_t target = 0, window_limit = 0; // the first document past the window
-    prune_children(matcher, best->threshold);
-    for (size_t work = 0; target != NO_MORE_DOCUMENTS && task_ok(task); work += work_per_turn) {
-        if (work % 4096 + work_per_turn >= 4096)
-            task_poll(task);
-        if (best->threshold > 0 && target >= window_limit) {
-            bool may_reach = window_may_reach(matcher, target, best->threshold, &window_limit);
-            window_limit++;
-            if (!may_reach) {
-                target = window_limit;
-                continue;
-            }
-        }
-        target = match_seek(matcher, matcher->root, target);
-        if (target != NO_MORE_DOCUMENTS && (best->threshold == 0 || target < window_limit)) {
-            score_candidate(matcher, best, lane);
-            target++;
-        }
-    }
+    search->order = order;
+    search->expected = expected;
+    search->has_started = false;
+    search->heap.count = search->lead = search->passed = 0;
 }
 
 static int compare_documents(const void *a, const void *b) {
@@ -146,96 +91,193 @@ static int compare_scored(const void *a, const void *b) {
                                         : 1;
 }
 
-static void sort_results(Task *task, ResultLane *lane, bool by_score) {
-    if (lane->is_by_score != by_score)
-        SORT(task, &lane->found, by_score ? compare_scored : compare_documents);
-    lane->is_by_score = by_score;
+static uint32_t document_count(const ResultLane *lane) {
+    return lane->file->member->segment->summary.documents;
 }
 
-// Drops the results that the final threshold rules out. Of those that tie with it, earlier
-// documents have lesser keys and win, so only the first `wanted` in each segment can matter.
-static void drop_all_but_best(ResultLane *lane, const BestScores *best) {
-    size_t kept = 0, ties = 0;
-    for (size_t i = 0; i < lane->found.count; i++) {
-        Scored scored = lane->found.items[i];
-        if (scored.score > best->threshold ||
-            (scored.score == best->threshold && ties++ < best->wanted))
-            lane->found.items[kept++] = scored;
-    }
-    lane->found.count = kept;
-}
-
-bool search_run(Task *task, Search *search, size_t best_wanted) {
-    BestScores best = {.wanted = best_wanted};
-    search_rewind(search);
-    search->result_count = 0;
+// Finds the next round of best results, and those before them again. Each lane may hold more, but
+// with gaps.
+static void rank_more(Task *task, Search *search) {
+    size_t wanted = search->expected > search->ranked
+                        ? search->expected
+                        : MAX(search->ranked * RANKING_GROWTH, FIRST_RANKING);
+    bool prunes = wanted <= MOST_WORTH_PRUNING;
+    BestScores best = {.wanted = wanted};
     for (uint32_t member = 0; member < search->files.lane_count && task_ok(task); member++) {
         ResultLane *lane = &search->lanes[member];
         lane->found.count = 0;
-        lane->is_by_score = false;
-        lane->file = &search->files.lanes[member];
-        if (search->scoring.query->root == NO_NODE)
-            continue;
-        Matcher matcher;
-        if (matcher_open(task, &matcher, &search->scoring, member)) {
-            matcher.wants_counts = best_wanted != UNRANKED;
-            search_segment(&matcher, &best, lane);
-        }
-        matcher_close(&matcher);
+        if (prunes)
+            segment_find_best(task, &search->scoring, member, &best, &lane->found);
+        else
+            segment_find_all(task, &search->scoring, member, 0, document_count(lane), &lane->found);
+        snapshot_atoms_forget_positions(&search->scoring.atoms, member);
     }
+    search->ranked = prunes ? wanted : SIZE_MAX;
     for (size_t member = 0; member < search->files.lane_count && task_ok(task); member++) {
-        if (best_wanted != UNRANKED)
-            drop_all_but_best(&search->lanes[member], &best);
-        search->result_count += search->lanes[member].found.count;
+        if (prunes)
+            best_scores_filter(&best, &search->lanes[member].found);
+        SORT(task, &search->lanes[member].found, compare_scored);
     }
-    ARRAY_FREE(&best.scores);
-    free(best.least_first.items);
-    return task_ok(task);
+    best_scores_free(&best);
 }
 
-void search_rewind(Search *search) {
-    search->has_started = false;
-    search->order.count = 0;
+static void reverse(Matches *found, size_t from) {
+    for (size_t end = found->count; from + 1 < end; from++, end--) {
+        Scored first = found->items[from];
+        found->items[from] = found->items[end - 1];
+        found->items[end - 1] = first;
+    }
 }
 
-static bool lane_precedes(const void *first, const void *second) {
+// Searches as many documents again as the lane has so far. Postings can only be read forwards, so
+// in descending order each such stretch is turned round.
+static void sweep_more(Task *task, Search *search, ResultLane *lane) {
+    uint32_t member = lane->file->address.member, left = document_count(lane) - lane->swept;
+    uint32_t stretch = MIN(left, MAX(lane->swept, FIRST_SWEEP));
+    uint32_t first = search->order == KEYS_DESCENDING ? left - stretch : lane->swept;
+    size_t known = lane->found.count;
+    segment_find_all(task, &search->scoring, member, first, first + stretch, &lane->found);
+    if (search->order == KEYS_DESCENDING)
+        reverse(&lane->found, known);
+    lane->swept += stretch;
+    if (stretch == left)
+        snapshot_atoms_forget_positions(&search->scoring.atoms, member);
+}
+
+// False if the lane has no more matches.
+static bool find_more(Task *task, Search *search, ResultLane *lane) {
+    size_t known = lane->found.count;
+    while (search->order != BEST_FIRST && lane->found.count == known &&
+           lane->swept < document_count(lane) && task_ok(task))
+        sweep_more(task, search, lane);
+    if (known >= LOOK_AHEAD && search->order != AS_STORED)
+        lane->has_number_keys = document_keys_are_numbers(task, &lane->file->reader);
+    return lane->found.count > known;
+}
+
+static inline void lane_move(Task *task, const Search *search, ResultLane *lane, size_t at) {
+    FileLane *file = lane->file;
+    uint32_t document = lane->found.items[at].document;
+    lane->at = at;
+    file->address.document = document;
+    if (search->order != AS_STORED)
+        file->key = lane->has_number_keys ? document_number_key(task, &file->reader, document)
+                                          : document_key(task, &file->reader, document);
+}
+
+static bool key_is_less(const void *first, const void *second) {
     const ResultLane *left = first, *right = second;
-    if (result_of(left).score != result_of(right).score)
-        return result_of(left).score > result_of(right).score;
     return key_compare(left->file->key, right->file->key) < 0;
 }
 
-static bool lane_move(Task *task, ResultLane *lane, size_t at) {
-    if (at >= lane->found.count)
-        return false;
-    lane->at = at;
-    lane->file->address.document = result_of(lane).document;
-    lane->file->key = document_key(task, &lane->file->reader, result_of(lane).document);
-    return true;
+static bool key_is_greater(const void *first, const void *second) {
+    return key_is_less(second, first);
+}
+
+static bool result_is_better(const void *first, const void *second) {
+    double left = result_of(first).score, right = result_of(second).score;
+    return left == right ? key_is_less(first, second) : left > right;
+}
+
+static bool member_is_earlier(const void *first, const void *second) {
+    return first < second;
+}
+
+static HeapOrder *const PRECEDES[] = {[BEST_FIRST] = result_is_better,
+                                      [KEYS_ASCENDING] = key_is_less,
+                                      [KEYS_DESCENDING] = key_is_greater,
+                                      [AS_STORED] = member_is_earlier};
+
+static void start_lanes(Task *task, Search *search) {
+    search->has_started = true;
+    search->heap.count = 0;
+    for (size_t i = 0; i < search->files.lane_count; i++) {
+        ResultLane *lane = &search->lanes[i];
+        if (lane->found.count == 0 && !find_more(task, search, lane))
+            continue;
+        lane_move(task, search, lane, 0);
+        heap_push(&search->heap, lane, PRECEDES[search->order]);
+    }
+}
+
+// Segments tend to hold long runs of neighbouring keys. If the top lane will still be ahead some
+// results on, those between need not be compared. The runner-up is one of the top's two children.
+static size_t look_ahead(Task *task, Search *search) {
+    ResultLane *lane = search->heap.items[0];
+    size_t at = lane->at, lead = MIN(LOOK_AHEAD - 1, lane->found.count - 1 - at);
+    lane_move(task, search, lane, at + lead);
+    for (size_t i = 1; i < MIN(search->heap.count, 3); i++)
+        lead = PRECEDES[search->order](lane, search->heap.items[i]) ? lead : 0;
+    lane_move(task, search, lane, at);
+    return lead;
+}
+
+static void advance(Task *task, Search *search) {
+    if (search->heap.count == 0)
+        return;
+    ResultLane *lane = search->heap.items[0];
+    bool has_more = lane->at + 1 < lane->found.count || find_more(task, search, lane);
+    if (has_more)
+        lane_move(task, search, lane, lane->at + 1);
+    heap_update_top(&search->heap, has_more, PRECEDES[search->order]);
+}
+
+static ResultLane *merge_next(Task *task, Search *search) {
+    if (search->order == BEST_FIRST && search->passed == search->ranked) {
+        rank_more(task, search);
+        start_lanes(task, search);
+        for (size_t skipped = 0; skipped < search->passed; skipped++)
+            advance(task, search);
+    } else if (search->has_started) {
+        advance(task, search);
+    } else {
+        start_lanes(task, search);
+    }
+    search->passed++;
+    if (search->heap.count == 0)
+        return NULL;
+    ResultLane *lane = search->heap.items[0];
+    if (search->order != BEST_FIRST && lane->at % LOOK_AHEAD == LOOK_AHEAD - 1)
+        search->lead = look_ahead(task, search);
+    return lane;
 }
 
 ResultLane *search_next(Task *task, Search *search) {
-    if (search->order.count > 0) {
-        ResultLane *lane = search->order.items[0];
-        heap_update_top(&search->order, lane_move(task, lane, lane->at + 1), lane_precedes);
+    ResultLane *lane;
+    if (search->lead > 0) {
+        search->lead--;
+        lane = search->heap.items[0];
+        lane_move(task, search, lane, lane->at + 1);
+    } else {
+        lane = merge_next(task, search);
     }
-    for (size_t i = 0; !search->has_started && i < search->files.lane_count; i++) {
-        sort_results(task, &search->lanes[i], true);
-        if (lane_move(task, &search->lanes[i], 0))
-            heap_push(&search->order, &search->lanes[i], lane_precedes);
+    return task_ok(task) ? lane : NULL;
+}
+
+// Seeks each document, until the seeks have cost as much as searching the whole segment would.
+// Then it does that, and the rest are looked up.
+static void seek_document(Task *task, Search *search, ResultLane *lane, uint32_t document) {
+    uint32_t member = lane->file->address.member, count = document_count(lane);
+    lane->found.count = 0;
+    if (lane->seeks++ < count / COST_OF_A_SEEK) {
+        segment_find_all(task, &search->scoring, member, document, document + 1, &lane->found);
+        return;
     }
-    search->has_started = true;
-    return search->order.count > 0 && task_ok(task) ? search->order.items[0] : NULL;
+    while (lane->swept < count && task_ok(task))
+        sweep_more(task, search, lane);
 }
 
 ResultLane *search_find(Task *task, Search *search, Bytes key) {
     const FileLane *file = file_scan_find(task, &search->files, key);
-    ResultLane *lane = file ? &search->lanes[file->address.member] : NULL;
-    if (!lane || lane->found.count == 0)
+    if (!file)
         return NULL;
-    sort_results(task, lane, false);
+    ResultLane *lane = &search->lanes[file->address.member];
+    if (lane->swept == 0)
+        seek_document(task, search, lane, file->address.document);
+    if (lane->found.count == 0)
+        return NULL;
     const Scored *found = bsearch(&(Scored){.document = file->address.document}, lane->found.items,
                                   lane->found.count, sizeof *found, compare_documents);
     lane->at = found ? (size_t)(found - lane->found.items) : 0;
-    return found ? lane : NULL;
+    return found && task_ok(task) ? lane : NULL;
 }

@@ -1,18 +1,26 @@
-// Finds a query's matches in a snapshot, and hands them out best first.
+// Finds a query's matches in a snapshot, and hands them out in one of several orders.
+//
+// SQLite seldom says how many rows it will take, so matches are found as they are asked for. Each
+// round finds several times as many as the last, which keeps the work in step with the rows taken.
 #pragma once
 
-#include "query/matcher.h"
+#include "query/segment_search.h"
 #include "store/file_scan.h"
 
-typedef struct {
-    double score;
-    uint32_t document;
-} Scored;
+typedef enum {
+    BEST_FIRST, // and then by key
+    KEYS_ASCENDING,
+    KEYS_DESCENDING,
+    AS_STORED,  // reads no keys
+    ONE_BY_ONE, // for search_find
+} SearchOrder;
 
 typedef struct {
-    ARRAY(Scored) found;
-    bool is_by_score; // or else by document
+    Matches found;  // in the search's order
+    uint32_t swept; // how many documents have been searched, from the end where that order starts
+    size_t seeks;   // how many single documents have been searched
     size_t at;
+    bool has_number_keys; // false if that has not been asked
     FileLane *file;
 } ResultLane;
 
@@ -20,28 +28,27 @@ typedef struct {
     Scoring scoring;
     FileScan files;
     ResultLane *lanes; // one for each member
-    size_t result_count;
-    Heap order;
+    SearchOrder order;
+    Heap heap;
+    size_t lead; // how many more results are known to come from the lane on top
     bool has_started;
+    size_t ranked, passed; // under BEST_FIRST: how many results are known, and handed out
+    size_t expected;
 } Search;
 
-// The query and the snapshot must outlive the search.
+// The query and the snapshot must outlive the search. Without weights, no score is computed.
 bool search_open(Task *task, Search *search, const Query *query, const Snapshot *snapshot,
-                 Weights weights);
+                 const Weights *weights);
 void search_close(Search *search);
 
-#define ALL_MATCHES SIZE_MAX
-#define UNRANKED 0 // all matches, with scores of 0 and so in key order
-
-// Finds the `best` highest-scoring matches, and rewinds. Results after that many may have gaps.
-bool search_run(Task *task, Search *search, size_t best);
-// Starts the same results again.
-void search_rewind(Search *search);
+// Goes back to before the first result; what was found in the same order is kept. `expected` is
+// how many will be taken, or 0 if that is not known.
+void search_start(Search *search, SearchOrder order, size_t expected);
 
 // The lane that is on the next result, or NULL.
 ResultLane *search_next(Task *task, Search *search);
 
-// Instead of search_next, after a run of all matches: the lane that is on this file's, or NULL.
+// Under ONE_BY_ONE: the lane that is on this file's result, or NULL.
 ResultLane *search_find(Task *task, Search *search, Bytes key);
 
 static inline Scored result_of(const ResultLane *lane) {

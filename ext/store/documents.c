@@ -1,7 +1,5 @@
 #include "store/documents.h"
 
-#include "base/key.h"
-
 // A document's ends are two offsets of five bytes: where the key ends, and where the record does.
 enum { OFFSET_SIZE = 5, ENDS_SIZE = 2 * OFFSET_SIZE, NOTE_SHIFT = 3 };
 
@@ -110,6 +108,12 @@ Bytes document_key(Task *task, DocumentReader *reader, uint32_t document) {
     return (Bytes){null_key, sizeof null_key};
 }
 
+// Numbers sort before text, so the last key decides.
+bool document_keys_are_numbers(Task *task, DocumentReader *reader) {
+    uint32_t count = reader->keys.segment->summary.documents;
+    return count > 0 && key_type(document_key(task, reader, count - 1)) < KEY_TEXT;
+}
+
 static Extent read_extent(ByteReader *in) {
     uint64_t offset = read_varint(in);
     return (Extent){offset, read_varint(in)};
@@ -168,6 +172,8 @@ bool document_words(Task *task, DocumentReader *reader, const Document *document
 
 uint32_t document_seek(Task *task, DocumentReader *reader, Bytes key) {
     uint32_t from = 0, end = reader->keys.segment->summary.documents;
+    if (end > 0 && key_compare(document_key(task, reader, end - 1), key) < 0)
+        return end;
     while (from < end && task_ok(task)) {
         uint32_t middle = from + (end - from) / 2;
         if (key_compare(document_key(task, reader, middle), key) < 0)

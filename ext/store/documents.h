@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/document.h"
+#include "base/key.h"
 #include "store/stream_reader.h"
 #include "store/stream_writer.h"
 
@@ -40,6 +41,18 @@ static inline uint32_t document_total(Task *task, DocumentReader *reader, uint32
 }
 
 Bytes document_key(Task *task, DocumentReader *reader, uint32_t document);
+
+// Where every key is a number, all have one size, and an integer is found without its ends.
+enum { NUMBER_KEY_SIZE = 9 };
+bool document_keys_are_numbers(Task *task, DocumentReader *reader);
+
+static inline Bytes document_number_key(Task *task, DocumentReader *reader, uint32_t document) {
+    const uint8_t *key =
+        stream_peek(task, &reader->keys, (uint64_t)document * NUMBER_KEY_SIZE, NUMBER_KEY_SIZE);
+    return key && *key == KEY_INTEGER ? (Bytes){key, NUMBER_KEY_SIZE}
+                                      : document_key(task, reader, document);
+}
+
 // All but the stamp.
 Document document_read(Task *task, DocumentReader *reader, uint32_t document);
 // 0 if the segment keeps none.

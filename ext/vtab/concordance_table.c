@@ -78,17 +78,17 @@ static bool start(Task *task, Cursor *cursor, Arguments arguments) {
         search_close(&self->search);
         if (!parameter_keep(task, cursor, arguments, "'cat'", &self->text) ||
             !parameter_query(task, cursor, self->text, &self->query) ||
-            !search_open(task, &self->search, &self->query, cursor->snapshot, (Weights){0}) ||
-            !search_run(task, &self->search, UNRANKED))
+            !search_open(task, &self->search, &self->query, cursor->snapshot, NULL))
             return false;
         self->text_hash = parameter_hash(task, self->text);
     }
-    search_rewind(&self->search);
     self->context = parameter_count(task, argument_for(arguments, SECOND_PARAMETER), "context", 0,
                                     DEFAULT_CONTEXT);
     self->next_key = self->hit = self->text_hits.hits.count = 0;
-    return select_files(task, cursor, arguments, &self->search.files, &self->selection) &&
-           settle(task, self);
+    if (!select_files(task, cursor, arguments, &self->search.files, &self->selection))
+        return false;
+    search_start(&self->search, selected_keys(&self->selection) ? ONE_BY_ONE : KEYS_ASCENDING, 0);
+    return settle(task, self);
 }
 
 static void column(Task *task, Cursor *cursor, sqlite3_context *result, int column) {

@@ -28,22 +28,55 @@ void cursor_free(const TableKind *kind, Cursor *cursor) {
     free(cursor);
 }
 
+static void hold_snapshot(Cursor *cursor, Snapshot *snapshot, Setup *setup) {
+    if (cursor->snapshot != snapshot || cursor->setup != setup) {
+        let_go(table_of(cursor)->kind, cursor);
+        cursor->snapshot = snapshot_retain(snapshot);
+        cursor->setup = setup_retain(setup);
+    }
+    pin_set(&cursor->pin, &cursor->index->store, snapshot);
+}
+
+static const sqlite3_stmt *running_writer(const Store *store) {
+    if (sqlite3_txn_state(store->db, store->schema) != SQLITE_TXN_WRITE)
+        return NULL;
+    sqlite3_stmt *each = sqlite3_next_stmt(store->db, NULL);
+    while (each && (!sqlite3_stmt_busy(each) || sqlite3_stmt_readonly(each)))
+        each = sqlite3_next_stmt(store->db, each);
+    return each;
+}
+
 int cursor_open(sqlite3_vtab *vtab, sqlite3_vtab_cursor **opened) {
     Table *table = (Table *)vtab;
     Cursor *cursor = table->spare ? table->spare : calloc(1, table->kind->cursor_size);
     if (!cursor)
         return SQLITE_NOMEM;
     table->spare = NULL;
+    table->unstarted = cursor;
     cursor->index = table->index;
+    cursor->task = index_task(table->index);
+    cursor->writer = running_writer(&table->index->store);
     cursor->has_row = false;
+    table->open_cursors++;
     table->index->open_cursors++;
     *opened = &cursor->base;
     return SQLITE_OK;
 }
 
+// For each row of a correlated subquery, older SQLite opens a new cursor and then closes the last,
+// where newer SQLite keeps one. The new cursor takes over the snapshot, so under both an UPDATE
+// does not see its own changes, and they are not indexed row by row.
+static void hand_over(const Cursor *cursor, Cursor *successor) {
+    if (successor && cursor->pin.snapshot && cursor->writer && cursor->writer == successor->writer)
+        hold_snapshot(successor, cursor->snapshot, cursor->setup);
+}
+
 int cursor_close(sqlite3_vtab_cursor *base) {
     Cursor *cursor = (Cursor *)base;
     Table *table = (Table *)base->pVtab;
+    if (table->unstarted != cursor)
+        hand_over(cursor, table->unstarted);
+    table->unstarted = NULL;
     pin_clear(&cursor->pin, &cursor->index->store);
     if (--table->index->open_cursors == 0)
         table->index->is_in_one_query = false;
@@ -51,6 +84,10 @@ int cursor_close(sqlite3_vtab_cursor *base) {
         table->spare = cursor;
     else
         cursor_free(table->kind, cursor);
+    if (--table->open_cursors == 0 && table->kind->spare_is_large) {
+        cursor_free(table->kind, table->spare);
+        table->spare = NULL;
+    }
     return SQLITE_OK;
 }
 
@@ -66,9 +103,8 @@ static void excuse_rollback(Task *task, const Cursor *cursor) {
     task_clear(&probe);
 }
 
-static int finish(Task *task, Cursor *cursor) {
-    if (task_ok(task))
-        return SQLITE_OK;
+static int fail(Cursor *cursor) {
+    Task *task = &cursor->task;
     Table *table = (Table *)cursor->base.pVtab;
     if (task->code == SQLITE_CORRUPT_VTAB && cursor->pin.snapshot)
         excuse_rollback(task, cursor);
@@ -76,41 +112,35 @@ static int finish(Task *task, Cursor *cursor) {
     return table_report(task, table);
 }
 
-// A cursor keeps to one snapshot until it is closed, however often a join starts it again.
-static bool take_snapshot(Task *task, const TableKind *kind, Cursor *cursor) {
-    Index *index = cursor->index;
-    if (!index_load_current(task, index))
-        return false;
-    if (cursor->snapshot != index->current || cursor->setup != index->setup) {
-        let_go(kind, cursor);
-        cursor->snapshot = snapshot_retain(index->current);
-        cursor->setup = setup_retain(index->setup);
-    }
-    pin_set(&cursor->pin, &index->store, cursor->snapshot);
-    return true;
+static inline int finish(Cursor *cursor) {
+    return task_ok(&cursor->task) ? SQLITE_OK : fail(cursor);
 }
 
 int cursor_filter(sqlite3_vtab_cursor *base, int flags, const char *letters, int count,
                   sqlite3_value **values) {
     (void)count;
     Cursor *cursor = (Cursor *)base;
-    const TableKind *kind = table_of(cursor)->kind;
-    Task task = index_task(cursor->index);
+    Table *table = (Table *)base->pVtab;
+    Index *index = cursor->index;
+    table->unstarted = NULL;
     cursor->has_row = false;
     if (flags == PLAN_IS_EMPTY)
         return SQLITE_OK;
-    if (!cursor->pin.snapshot && !take_snapshot(&task, kind, cursor))
-        return finish(&task, cursor);
-    cursor->has_row =
-        kind->start(&task, cursor, (Arguments){flags, letters ? letters : "", values});
-    return finish(&task, cursor);
+    // A cursor keeps to one snapshot until it is closed, however often a join starts it again.
+    if (!cursor->pin.snapshot) {
+        if (!index_load_current(&cursor->task, index))
+            return finish(cursor);
+        hold_snapshot(cursor, index->current, index->setup);
+    }
+    cursor->has_row = table->kind->start(&cursor->task, cursor,
+                                         (Arguments){flags, letters ? letters : "", values});
+    return finish(cursor);
 }
 
 int cursor_next(sqlite3_vtab_cursor *base) {
     Cursor *cursor = (Cursor *)base;
-    Task task = index_task(cursor->index);
-    cursor->has_row = cursor->has_row && table_of(cursor)->kind->next(&task, cursor);
-    return finish(&task, cursor);
+    cursor->has_row = cursor->has_row && table_of(cursor)->kind->next(&cursor->task, cursor);
+    return finish(cursor);
 }
 
 int cursor_eof(sqlite3_vtab_cursor *base) {
@@ -119,10 +149,9 @@ int cursor_eof(sqlite3_vtab_cursor *base) {
 
 int cursor_column(sqlite3_vtab_cursor *base, sqlite3_context *result, int column) {
     Cursor *cursor = (Cursor *)base;
-    Task task = index_task(cursor->index);
     if (cursor->has_row)
-        table_of(cursor)->kind->column(&task, cursor, result, column);
-    return finish(&task, cursor);
+        table_of(cursor)->kind->column(&cursor->task, cursor, result, column);
+    return finish(cursor);
 }
 
 int cursor_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid) {

@@ -8,9 +8,11 @@ typedef struct TableKind TableKind;
 typedef struct Cursor {
     sqlite3_vtab_cursor base;
     Index *index;
+    Task task;    // for each call in turn, and cleared when a failure is reported
     Setup *setup; // these two stay the same from the first `start` until the cursor is closed
     Snapshot *snapshot;
     Pin pin;
+    const sqlite3_stmt *writer; // the statement that was writing when this was opened, if any
     bool has_row;
 } Cursor;
 
@@ -19,7 +21,9 @@ typedef struct {
     const TableKind *kind;
     Index *index;
     bool is_utf8; // the database's text: only then do our orders match BINARY
+    size_t open_cursors;
     Cursor *spare;
+    Cursor *unstarted; // the cursor opened last, until any is started or closed
 } Table;
 
 // The flags of a plan that has no rows, and for which the index is not read.
@@ -36,7 +40,8 @@ struct TableKind {
     const char *suffix;      // NULL for the index itself
     const char *declaration; // %s is the type of `file`
     bool is_direct_only;
-    bool keeps_a_spare; // a correlated subquery opens a cursor for each outer row
+    bool keeps_a_spare;  // a correlated subquery opens a cursor for each outer row
+    bool spare_is_large; // so it is kept only while another cursor is open
     size_t cursor_size; // a struct that starts with a Cursor, and whose other fields start as zeros
     int (*plan)(const Table *table, sqlite3_index_info *info);
     // These two return whether there is a row.

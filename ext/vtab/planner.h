@@ -30,6 +30,9 @@ enum {
     OFFERED_FILE_IN = 'e',
     OFFERED_GLOB = 'h',
     OFFERED_LIKE = 'k',
+    ORDER_IS_UNKNOWN = '?', // these have no value, and so come last: see free_order.h
+    ORDER_IS_FREE = 'u',
+    ORDER_MAY_SHOW = 'r',
 };
 
 enum { NO_COLUMN = -2 };

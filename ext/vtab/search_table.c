@@ -1,17 +1,21 @@
 // idx_search(query): file, score
 //
-// SQLite passes no LIMIT into a join. So without one we find the best few, and if more rows are
-// pulled, score every match once and go on from there.
+// Rows come best first, unless the statement cannot tell. Then they come in key order, which needs
+// no ranking, and lets a join read its table in sequence.
 #include "base/key.h"
 #include "base/sql.h"
 #include "query/search.h"
+#include "vtab/free_order.h"
 #include "vtab/parameters.h"
 #include "vtab/selection.h"
 
 enum { FILE_KEY, SCORE, QUERY, CALL, ROWID };
-enum { FIRST_FEW = 16, MOST_WORTH_PRUNING = 10000 };
 
-typedef enum { BEST_FIRST, ALL_AT_ONCE, ONLY_COUNTED, BY_FILE } Strategy;
+// A plan's flags are a SearchOrder, and perhaps this.
+enum { READS_SCORE = 8 };
+
+// What sqlite3_vtab_distinct gives if the "ORDER BY" is only the columns of a DISTINCT.
+enum { ONLY_DISTINCT = 2 };
 
 typedef struct {
     Cursor cursor;
@@ -19,17 +23,42 @@ typedef struct {
     uint64_t text_hash;
     Query query;
     Search search;
-    Strategy strategy;
-    size_t reliable, row; // how many results can be trusted, and how many have been passed
     ResultLane *result;
     Selection selection;
+    size_t next_key;
 } SearchCursor;
 
-static bool is_natural_order(const Table *table, const sqlite3_index_info *info) {
+static bool is_key(int column) {
+    return column == FILE_KEY || column == ROWID;
+}
+
+static SearchOrder plan_sorted(const Plan *plan) {
+    sqlite3_index_info *info = plan->info;
     const struct sqlite3_index_orderby *terms = info->aOrderBy;
-    return info->nOrderBy > 0 && terms[0].iColumn == SCORE && terms[0].desc &&
-           (info->nOrderBy == 1 ||
-            (terms[1].iColumn == FILE_KEY && !terms[1].desc && table->is_utf8));
+    if (is_key(terms[0].iColumn)) {
+        info->orderByConsumed = plan->table->is_utf8;
+        return terms[0].desc ? KEYS_DESCENDING : KEYS_ASCENDING;
+    }
+    if (terms[0].iColumn != SCORE)
+        return BEST_FIRST; // so that each query's rows are
+    info->orderByConsumed =
+        terms[0].desc && (info->nOrderBy == 1 ||
+                          (is_key(terms[1].iColumn) && !terms[1].desc && plan->table->is_utf8));
+    return info->orderByConsumed ? BEST_FIRST : KEYS_ASCENDING;
+}
+
+static SearchOrder plan_order(Plan *plan) {
+    if (!plan_reads(plan, FILE_KEY) && !plan_reads(plan, ROWID) && !plan_reads(plan, SCORE))
+        return AS_STORED;
+    bool is_sorted = plan->info->nOrderBy > 0 && sqlite3_vtab_distinct(plan->info) != ONLY_DISTINCT;
+    SearchOrder order = is_sorted ? plan_sorted(plan) : BEST_FIRST;
+    if (order != BEST_FIRST || (is_sorted && !plan->info->orderByConsumed))
+        return order;
+    if (plan_use(plan, NO_COLUMN, SQLITE_INDEX_CONSTRAINT_LIMIT, LIMIT_IS))
+        plan_use(plan, NO_COLUMN, SQLITE_INDEX_CONSTRAINT_OFFSET, OFFSET_IS);
+    else if (!is_sorted)
+        plan->letters[plan->count++] = ORDER_IS_UNKNOWN;
+    return order;
 }
 
 static int plan(const Table *table, sqlite3_index_info *info) {
@@ -41,83 +70,66 @@ static int plan(const Table *table, sqlite3_index_info *info) {
     if (plan.count == 0)
         return plan_without_parameter(&plan, QUERY);
     // The cost stays high with a file, so that a join starts from the search where it can.
-    if (plan_use(&plan, FILE_KEY, SQLITE_INDEX_CONSTRAINT_EQ, FILE_IS) ||
-        plan_use(&plan, ROWID, SQLITE_INDEX_CONSTRAINT_EQ, FILE_IS)) {
-        info->idxNum = BY_FILE;
-        return plan_finish(&plan, 1, 900);
-    }
-    info->orderByConsumed = is_natural_order(table, info);
-    info->idxNum = !(info->colUsed & (1 << FILE_KEY | 1 << SCORE | 1 << ROWID)) ? ONLY_COUNTED
-                   : info->nOrderBy > 0 && !info->orderByConsumed               ? ALL_AT_ONCE
-                                                                                : BEST_FIRST;
-    if (info->idxNum == BEST_FIRST &&
-        plan_use(&plan, NO_COLUMN, SQLITE_INDEX_CONSTRAINT_LIMIT, LIMIT_IS))
-        plan_use(&plan, NO_COLUMN, SQLITE_INDEX_CONSTRAINT_OFFSET, OFFSET_IS);
-    return plan_finish(&plan, 25, 1000);
+    bool has_file = plan_use(&plan, FILE_KEY, SQLITE_INDEX_CONSTRAINT_EQ, FILE_IS) ||
+                    plan_use(&plan, ROWID, SQLITE_INDEX_CONSTRAINT_EQ, FILE_IS);
+    info->idxNum = (int)(has_file ? KEYS_ASCENDING : plan_order(&plan)) |
+                   (plan_reads(&plan, SCORE) ? READS_SCORE : 0);
+    return has_file ? plan_finish(&plan, 1, 900) : plan_finish(&plan, 25, 1000);
 }
 
-static size_t rows_wanted(Arguments arguments) {
+// 0 if it is not known.
+static size_t rows_expected(Arguments arguments) {
     sqlite3_value *limit = argument_for(arguments, LIMIT_IS);
     sqlite3_value *offset = argument_for(arguments, OFFSET_IS);
-    if (arguments.flags != BEST_FIRST)
-        return arguments.flags == ONLY_COUNTED ? UNRANKED : ALL_MATCHES;
     if (!limit)
-        return FIRST_FEW;
+        return 0;
     double rows = sqlite3_value_double(limit), skipped = offset ? sqlite3_value_double(offset) : 0;
     double all = rows + MAX(skipped, 0);
-    return rows < 1 || all > MOST_WORTH_PRUNING ? ALL_MATCHES : (size_t)all;
-}
-
-static bool next_chosen_file(Task *task, SearchCursor *self) {
-    const StringList *keys = selected_keys(&self->selection);
-    if (!keys)
-        return (self->result = search_next(task, &self->search)) != NULL;
-    for (self->result = NULL; !self->result && self->row < string_count(keys) && task_ok(task);)
-        self->result = search_find(task, &self->search, string_at(keys, self->row++));
-    return self->result != NULL;
+    return rows < 1 || all > INT32_MAX ? INT32_MAX : (size_t)all;
 }
 
 static bool next(Task *task, Cursor *cursor) {
     SearchCursor *self = (SearchCursor *)cursor;
-    if (self->strategy == ONLY_COUNTED)
-        return self->row++ < self->search.result_count;
-    if (self->strategy == BY_FILE)
-        return next_chosen_file(task, self);
-    if (self->row == self->reliable) {
-        self->reliable = ALL_MATCHES;
-        search_run(task, &self->search, ALL_MATCHES);
-        for (size_t skipped = 0; skipped < self->row && task_ok(task); skipped++)
-            search_next(task, &self->search);
-    }
-    self->row++;
-    return task_ok(task) && (self->result = search_next(task, &self->search)) != NULL;
+    const StringList *keys = selected_keys(&self->selection);
+    self->result = keys ? NULL : search_next(task, &self->search);
+    while (keys && !self->result && self->next_key < string_count(keys) && task_ok(task))
+        self->result = search_find(task, &self->search, string_at(keys, self->next_key++));
+    return self->result != NULL;
+}
+
+static bool open_search(Task *task, SearchCursor *self, Arguments arguments, bool needs_scores) {
+    const Cursor *cursor = &self->cursor;
+    Weights weights = setup_weights(cursor->setup);
+    search_close(&self->search);
+    if (!parameter_keep(task, cursor, arguments, "'cat -dog'", &self->text) ||
+        !parameter_query(task, cursor, self->text, &self->query))
+        return false;
+    self->text_hash = parameter_hash(task, self->text);
+    return search_open(task, &self->search, &self->query, cursor->snapshot,
+                       needs_scores ? &weights : NULL);
 }
 
 static bool start(Task *task, Cursor *cursor, Arguments arguments) {
     SearchCursor *self = (SearchCursor *)cursor;
-    if (self->strategy != (Strategy)arguments.flags ||
-        !parameter_is_unchanged(task, arguments, self->text)) {
-        search_close(&self->search);
-        self->strategy = (Strategy)arguments.flags;
-        self->reliable = rows_wanted(arguments);
-        if (!parameter_keep(task, cursor, arguments, "'cat -dog'", &self->text) ||
-            !parameter_query(task, cursor, self->text, &self->query) ||
-            !search_open(task, &self->search, &self->query, cursor->snapshot,
-                         setup_weights(cursor->setup)) ||
-            !search_run(task, &self->search, self->reliable))
-            return false;
-        self->text_hash = parameter_hash(task, self->text);
-    }
-    search_rewind(&self->search);
-    self->row = 0;
-    return select_files(task, cursor, arguments, &self->search.files, &self->selection) &&
-           next(task, cursor);
+    bool reads_score = arguments.flags & READS_SCORE;
+    SearchOrder order = order_is_free(task, cursor->index, arguments, reads_score)
+                            ? KEYS_ASCENDING
+                            : (SearchOrder)(arguments.flags & ~READS_SCORE);
+    bool needs_scores = reads_score || order == BEST_FIRST;
+    if (needs_scores != self->search.scoring.is_wanted ||
+        !parameter_is_unchanged(task, arguments, self->text))
+        open_search(task, self, arguments, needs_scores);
+    if (!select_files(task, cursor, arguments, &self->search.files, &self->selection))
+        return false;
+    search_start(&self->search, selected_keys(&self->selection) ? ONE_BY_ONE : order,
+                 rows_expected(arguments));
+    self->next_key = 0;
+    return next(task, cursor);
 }
 
 // Differs for each query and document, so it is the whole primary key, and no key need be read.
 static int64_t call_of(const SearchCursor *self) {
-    Address address = self->strategy == ONLY_COUNTED ? (Address){0, (uint32_t)self->row}
-                                                     : self->result->file->address;
+    Address address = self->result->file->address;
     return (int64_t)(self->text_hash + ((uint64_t)address.member << 32 | address.document));
 }
 
@@ -127,7 +139,7 @@ static void column(Task *task, Cursor *cursor, sqlite3_context *result, int colu
         sqlite3_result_value(result, self->text);
     else if (column == CALL)
         sqlite3_result_int64(result, call_of(self));
-    else if (self->strategy == ONLY_COUNTED)
+    else if (self->search.order == AS_STORED)
         return;
     else if (column == SCORE)
         sqlite3_result_double(result, result_of(self->result).score);
@@ -151,6 +163,8 @@ const TableKind SEARCH_TABLE = {
     // `id IN (SELECT rowid FROM idx_search(q))` would silently name the outer table's.
     .declaration = "CREATE TABLE x(file %s, score REAL, query HIDDEN, " CALL_COLUMN
                    " HIDDEN PRIMARY KEY, rowid BLOB HIDDEN) WITHOUT ROWID",
+    .keeps_a_spare = true,
+    .spare_is_large = true,
     .cursor_size = sizeof(SearchCursor),
     .plan = plan,
     .start = start,

@@ -1,0 +1,178 @@
+#include "query/segment_search.h"
+
+#include "query/bm25.h"
+#include "query/pruning.h"
+
+static int compare_counts(const void *a, const void *b) {
+    uint32_t left = ((const TermCount *)a)->term, right = ((const TermCount *)b)->term;
+    return (left > right) - (left < right);
+}
+
+// Rounding depends on the order of a sum. Terms are added in the query's order, so that a score is
+// the same to the last bit with or without pruning.
+static double score_of(Matcher *matcher, double length_norm) {
+    const TermCount *counts = matcher->counts.items;
+    double score = 0;
+    ARRAY_SORT(&matcher->counts, compare_counts);
+    for (size_t i = 0; i < matcher->counts.count; i++)
+        if (i == 0 || counts[i].term != counts[i - 1].term)
+            score += bm25_score(matcher->scoring->idf[counts[i].term], counts[i].tf, length_norm);
+    return score;
+}
+
+// A file that was left out has no words, so an exclusion would match it but for its status.
+static bool is_left_out(Matcher *matcher, uint32_t document) {
+    return match_may_lack_words(matcher->root) &&
+           document_total(matcher->task, &matcher->documents, document) == 0 &&
+           document_read(matcher->task, &matcher->documents, document).status != STATUS_INDEXED;
+}
+
+static bool confirm(Matcher *matcher, uint32_t document) {
+    matcher->counts.count = 0;
+    return match_confirm(matcher, matcher->root) && !is_left_out(matcher, document);
+}
+
+static double length_norm_of(Matcher *matcher, uint32_t document) {
+    return bm25_length_norm(document_total(matcher->task, &matcher->documents, document),
+                            matcher->scoring->mean_total);
+}
+
+// A turn of a loop may visit every node, so a larger query polls more often.
+static bool tick(const Matcher *matcher, size_t *work) {
+    *work += matcher->scoring->query->nodes.count;
+    if (*work < 4096)
+        return task_ok(matcher->task);
+    *work = 0;
+    return task_poll(matcher->task);
+}
+
+static void find_all(Matcher *matcher, uint32_t target, Matches *found) {
+    for (size_t work = 0; target < matcher->end && tick(matcher, &work); target++) {
+        target = match_seek(matcher, matcher->root, target);
+        if (target >= matcher->end || !confirm(matcher, target))
+            continue;
+        double score =
+            matcher->wants_counts ? score_of(matcher, length_norm_of(matcher, target)) : 0;
+        ARRAY_PUSH(matcher->task, found, (Scored){score, target});
+    }
+}
+
+// NULL unless the query is one word or prefix, in any column.
+static const Slot *only_slot(const Query *query) {
+    const Node *root = &query->nodes.items[query->root];
+    const Term *term = root->kind == NODE_TERM ? &query->terms.items[root->number] : NULL;
+    return term && term->slot_count == 1 && term->column == ANY_COLUMN
+               ? &query->slots.items[term->first_slot]
+               : NULL;
+}
+
+static void copy_documents(Task *task, AtomCursor *atom, uint32_t first, uint32_t end,
+                           Matches *found) {
+    if (!ARRAY_RESERVE(task, found, found->count + MIN(end - first, atom_size(atom))))
+        return;
+    for (uint32_t document = atom_seek(task, atom, first);
+         document < end && task_tick(task, found->count); document = atom_next(task, atom))
+        ARRAY_PUSH(task, found, (Scored){0, document});
+}
+
+void segment_find_all(Task *task, Scoring *scoring, uint32_t member, uint32_t first, uint32_t end,
+                      Matches *found) {
+    if (scoring->query->root == NO_NODE)
+        return;
+    // Without scores, a lone atom's matches are its list of documents.
+    const Slot *slot = scoring->is_wanted ? NULL : only_slot(scoring->query);
+    if (slot) {
+        AtomCursor atom;
+        atom_cursor_open(&atom, &scoring->atoms, member, slot->atom);
+        copy_documents(task, &atom, first, end, found);
+        atom_cursor_close(&atom);
+        return;
+    }
+    Matcher matcher;
+    if (matcher_open(task, &matcher, scoring, member, end))
+        find_all(&matcher, first, found);
+    matcher_close(&matcher);
+}
+
+static bool score_is_less(const void *first, const void *second) {
+    return *(const double *)first < *(const double *)second;
+}
+
+// Takes in a score that is above the threshold.
+static void add_best_score(Task *task, BestScores *best, double score) {
+    Heap *heap = &best->least_first;
+    if (heap->items && heap->count > 0) {
+        *(double *)heap->items[0] = score;
+        heap_sink_top(heap, score_is_less);
+    } else if (ARRAY_PUSH(task, &best->scores, score) && best->scores.count == best->wanted) {
+        heap->items = allocate(task, best->wanted, sizeof *heap->items);
+        for (size_t i = 0; heap->items && i < best->wanted && task_tick(task, i); i++)
+            heap_push(heap, &best->scores.items[i], score_is_less);
+    }
+    if (heap->items && task_ok(task))
+        best->threshold = *(const double *)heap->items[0];
+}
+
+// Scores the root's document, if it matches and might be among the best.
+static void score_candidate(Matcher *matcher, BestScores *best, Matches *found) {
+    uint32_t document = (uint32_t)matcher->root->document;
+    double length_norm = length_norm_of(matcher, document), threshold = best->threshold;
+    if ((threshold > 0 && !document_may_reach(matcher, length_norm, threshold)) ||
+        !confirm(matcher, document))
+        return;
+    double score = score_of(matcher, length_norm);
+    if (score >= threshold)
+        ARRAY_PUSH(matcher->task, found, (Scored){score, document});
+    if (score > threshold)
+        add_best_score(matcher->task, best, score);
+    if (best->threshold > threshold)
+        prune_children(matcher, best->threshold);
+}
+
+static void find_best(Matcher *matcher, BestScores *best, Matches *found) {
+    uint32_t target = 0, window_limit = 0; // the first document past the window
+    prune_children(matcher, best->threshold);
+    for (size_t work = 0; target != NO_MORE_DOCUMENTS && tick(matcher, &work);) {
+        if (best->threshold > 0 && target >= window_limit) {
+            bool may_reach = window_may_reach(matcher, target, best->threshold, &window_limit);
+            window_limit++;
+            if (!may_reach) {
+                target = window_limit;
+                continue;
+            }
+        }
+        target = match_seek(matcher, matcher->root, target);
+        if (target != NO_MORE_DOCUMENTS && (best->threshold == 0 || target < window_limit)) {
+            score_candidate(matcher, best, found);
+            target++;
+        }
+    }
+}
+
+void segment_find_best(Task *task, Scoring *scoring, uint32_t member, BestScores *best,
+                       Matches *found) {
+    if (scoring->query->root == NO_NODE)
+        return;
+    Matcher matcher;
+    if (matcher_open(task, &matcher, scoring, member, NO_MORE_DOCUMENTS))
+        find_best(&matcher, best, found);
+    matcher_close(&matcher);
+}
+
+// Of those that tie with the threshold, earlier documents have lesser keys and win, so only the
+// first `wanted` in each segment can matter.
+void best_scores_filter(const BestScores *best, Matches *found) {
+    size_t kept = 0, ties = 0;
+    for (size_t i = 0; i < found->count; i++) {
+        Scored scored = found->items[i];
+        if (scored.score > best->threshold ||
+            (scored.score == best->threshold && ties++ < best->wanted))
+            found->items[kept++] = scored;
+    }
+    found->count = kept;
+}
+
+void best_scores_free(BestScores *best) {
+    ARRAY_FREE(&best->scores);
+    free(best->least_first.items);
+}

@@ -1,0 +1,31 @@
+// Finds and scores a query's matches in one segment. Both ways give a score the same bits.
+#pragma once
+
+#include "query/matcher.h"
+
+typedef struct {
+    double score;
+    uint32_t document;
+} Scored;
+
+typedef ARRAY(Scored) Matches;
+
+// Appends every match from document `first` up to `end`, in order.
+void segment_find_all(Task *task, Scoring *scoring, uint32_t member, uint32_t first, uint32_t end,
+                      Matches *found);
+
+// The best scores so far, in any segment.
+typedef struct {
+    size_t wanted;
+    ARRAY(double) scores;
+    Heap least_first; // points into `scores`, so it is made only when that has stopped growing
+    double threshold; // the least of them; 0 until there are enough
+} BestScores;
+
+// Appends, in order, the matches that may be among the best.
+void segment_find_best(Task *task, Scoring *scoring, uint32_t member, BestScores *best,
+                       Matches *found);
+
+// Once every segment has been searched: drops the matches of one that cannot be among the best.
+void best_scores_filter(const BestScores *best, Matches *found);
+void best_scores_free(BestScores *best);
