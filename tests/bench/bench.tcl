@@ -11,11 +11,11 @@ set parts [lassign $argv directory]
 file mkdir $directory
 set WORK [file normalize $directory]
 
-foreach file {measure corpora report builds search changes} {
+foreach file {measure corpora report builds search changes live} {
     source $HERE/$file.tcl
 }
 
-foreach part [expr {$parts ne {} ? $parts : {linux small lines search lookups memory refresh writes}}] {
+foreach part [expr {$parts ne {} ? $parts : {linux small lines search lookups memory refresh growth writes}}] {
     bench_$part
 }
 write_report

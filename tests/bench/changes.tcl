@@ -1,4 +1,4 @@
-# Staying current: refreshes, and writes to a live source.
+# Staying current: refreshes.
 
 proc append_to {files text} {
     foreach file $files {
@@ -51,63 +51,4 @@ proc build_external_fts5 {path} {
             INSERT INTO fts(rowid, body) VALUES (new.id, new.body);
         END;
     }
-}
-
-# The mean time to change a row and find it by its new word. One transaction, so no sync hides it.
-proc write_and_look_up {db lookup} {
-    set rows [$db onecolumn {SELECT max(id) FROM entries}]
-    $db eval BEGIN
-    set time [seconds {
-        for {set turn 0} {$turn < 200} {incr turn} {
-            set id [expr {1 + [random_below $rows]}]
-            set word marker$turn
-            $db eval {UPDATE entries SET body = body || ' ' || $word WHERE id = $id}
-            require {[$db eval $lookup] == $id} "a write is seen"
-        }
-    }]
-    $db eval ROLLBACK
-    expr {$time / $turn}
-}
-
-proc insert_rows {db bodies} {
-    seconds {
-        $db transaction {
-            foreach body $bodies {
-                $db eval {INSERT INTO entries(body) VALUES ($body)}
-            }
-        }
-    }
-}
-
-proc bench_writes {} {
-    expr {srand(1)}
-    build_table_ours $::WORK/scratch-tenfold.db [gcide_database 10]
-    open_database tenfold $::WORK/scratch-tenfold.db
-    build_table_ours $::WORK/scratch.db [gcide_database]
-    build_external_fts5 $::WORK/scratch-fts5.db
-    set lookup {SELECT file FROM idx WHERE word = $word}
-    set time [alternate 7 {
-        large {write_and_look_up tenfold $lookup}
-        small {write_and_look_up ours $lookup}
-        theirs {write_and_look_up fts5 {SELECT rowid FROM fts($word)}}
-    }]
-    dict with time {}
-    report_cost "A write and a lookup, ten times GCIDE, against once" $large $small 2
-    report_speed "A write and a lookup, GCIDE, against FTS5 with triggers" $small $theirs {} \
-        "Write a row and look it up"
-
-    set chosen {SELECT body FROM entries WHERE id % 12 = 0 LIMIT 10000}
-    set bodies [ours eval $chosen]
-    set time [alternate 5 {
-        theirs {insert_rows fts5 $bodies}
-        inserts {insert_rows ours $bodies}
-        refresh {timed_refresh 0}
-        theirs_at_once {seconds {fts5 eval "INSERT INTO entries(body) $chosen"}}
-        at_once {expr {[seconds {ours eval "INSERT INTO entries(body) $chosen"}] + [timed_refresh 0]}}
-    }]
-    dict with time {}
-    report_speed "Insert 10,000 rows one by one, against FTS5 with triggers" $inserts $theirs 1
-    report_speed "The same, and the refresh" [expr {$inserts + $refresh}] $theirs 1
-    report_speed "The same, in one statement" $at_once $theirs_at_once 1 \
-        "Insert 10,000 rows and refresh"
 }
