@@ -91,7 +91,7 @@ static sqlite3_stmt *prepare_select(Task *task, const Table *table, bool is_look
         sql_append(task, &sql, ", s.\"%w\"", name_at(&rules->columns, i));
     sql_append(task, &sql, " FROM \"%w\".\"%w\" AS s", rules->schema, rules->name);
     if (is_lookup) // the first test can use an index of the column's own collation
-        sql_append(task, &sql, " WHERE s.\"%w\" IS ?1 AND s.\"%w\" IS ?1 COLLATE BINARY ORDER BY ",
+        sql_append(task, &sql, " WHERE s.\"%w\" = ?1 AND s.\"%w\" = ?1 COLLATE BINARY ORDER BY ",
                    rules->key, rules->key);
     else
         sql_append(task, &sql, " ORDER BY s.\"%w\" COLLATE %s, ", rules->key, collation);

@@ -20,6 +20,7 @@ void file_scan_close(FileScan *scan) {
         document_reader_close(&scan->lanes[i].reader);
     free(scan->lanes);
     free(scan->heap.items);
+    buffer_free(&scan->sought);
     *scan = (FileScan){0};
 }
 
@@ -66,11 +67,42 @@ FileLane *file_scan_next(Task *task, FileScan *scan) {
     return top(task, scan);
 }
 
+static bool lies_before(Task *task, FileLane *lane, uint32_t document, Bytes key) {
+    return key_compare(document_key(task, &lane->reader, document), key) < 0;
+}
+
+// Gallops on from the fence, guessing that this key lies about as far ahead as the last one did.
+static uint32_t seek_onward(Task *task, FileLane *lane, Bytes key) {
+    uint32_t count = lane->member->segment->summary.documents, from = lane->fence;
+    uint32_t end = MIN(count, from + lane->stride);
+    for (uint32_t step = lane->stride + 1; end < count && lies_before(task, lane, end, key);
+         step *= 2) {
+        from = end + 1;
+        end = MIN(count, end + step);
+    }
+    while (from < end && task_ok(task)) {
+        uint32_t middle = from + (end - from) / 2;
+        if (lies_before(task, lane, middle, key))
+            from = middle + 1;
+        else
+            end = middle;
+    }
+    lane->stride = (lane->stride + end - lane->fence) / 2;
+    return end;
+}
+
 FileLane *file_scan_find(Task *task, FileScan *scan, Bytes key) {
+    bool is_onward = scan->sought.size > 0 && key_compare(buffer_bytes(&scan->sought), key) <= 0;
     scan->heap.count = 0;
+    for (size_t i = 0; i < scan->lane_count && !is_onward; i++)
+        scan->lanes[i].fence = 0;
+    if (!buffer_set(task, &scan->sought, key))
+        return NULL;
+    key = buffer_bytes(&scan->sought);
     for (size_t i = 0; i < scan->lane_count; i++) {
         FileLane *lane = &scan->lanes[i];
-        uint32_t document = document_seek(task, &lane->reader, key);
+        uint32_t document = lane->fence =
+            is_onward ? seek_onward(task, lane, key) : document_seek(task, &lane->reader, key);
         lane->deleted_hint = 0;
         if (!member_has_deleted(lane->member, document, &lane->deleted_hint) &&
             lane_move(task, lane, document) && key_compare(lane->key, key) == 0)

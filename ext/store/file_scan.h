@@ -16,12 +16,14 @@ typedef struct {
     Address address;
     Bytes key;
     size_t deleted_hint;
+    uint32_t fence, stride; // the first document from the key last sought on, and its last move
 } FileLane;
 
 typedef struct {
     FileLane *lanes; // one for each member
     size_t lane_count;
     Heap heap;
+    Buffer sought;
 } FileScan;
 
 bool file_scan_open(Task *task, FileScan *scan, const Member *members, size_t count);
@@ -31,7 +33,7 @@ void file_scan_close(FileScan *scan);
 FileLane *file_scan_first(Task *task, FileScan *scan);
 FileLane *file_scan_seek(Task *task, FileScan *scan, Bytes least_key);
 FileLane *file_scan_next(Task *task, FileScan *scan);
-// Ends any scan that is under way.
+// Ends any scan that is under way. Cheapest when the keys rise.
 FileLane *file_scan_find(Task *task, FileScan *scan, Bytes key);
 
 static inline Document file_lane_read(Task *task, FileLane *lane) {
