@@ -29,8 +29,6 @@ struct Index {
     Live live;
     uint64_t records;     // as the store's probe gave them when `stored` was read
     bool has_reconnected; // SQLite may have another database under this name
-    size_t open_cursors;
-    bool is_in_one_query; // a cursor has been open ever since `current` was checked
     bool is_updating;
     // Commits that try to store the backlog grow rarer for as long as they fail.
     bool commit_has_stored;

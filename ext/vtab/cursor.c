@@ -37,13 +37,21 @@ static void hold_snapshot(Cursor *cursor, Snapshot *snapshot, Setup *setup) {
     pin_set(&cursor->pin, &cursor->index->store, snapshot);
 }
 
-static const sqlite3_stmt *running_writer(const Store *store) {
+// In a write transaction: the running statement that writes, or else the only one that is running.
+static const sqlite3_stmt *find_owner(const Store *store) {
     if (sqlite3_txn_state(store->db, store->schema) != SQLITE_TXN_WRITE)
         return NULL;
-    sqlite3_stmt *each = sqlite3_next_stmt(store->db, NULL);
-    while (each && (!sqlite3_stmt_busy(each) || sqlite3_stmt_readonly(each)))
-        each = sqlite3_next_stmt(store->db, each);
-    return each;
+    const sqlite3_stmt *reader = NULL;
+    size_t readers = 0;
+    for (sqlite3_stmt *each = NULL; (each = sqlite3_next_stmt(store->db, each));) {
+        if (!sqlite3_stmt_busy(each))
+            continue;
+        if (!sqlite3_stmt_readonly(each))
+            return each;
+        reader = each;
+        readers++;
+    }
+    return readers == 1 ? reader : NULL;
 }
 
 int cursor_open(sqlite3_vtab *vtab, sqlite3_vtab_cursor **opened) {
@@ -55,19 +63,18 @@ int cursor_open(sqlite3_vtab *vtab, sqlite3_vtab_cursor **opened) {
     table->unstarted = cursor;
     cursor->index = table->index;
     cursor->task = index_task(table->index);
-    cursor->writer = running_writer(&table->index->store);
+    cursor->owner = find_owner(&table->index->store);
     cursor->has_row = false;
     table->open_cursors++;
-    table->index->open_cursors++;
     *opened = &cursor->base;
     return SQLITE_OK;
 }
 
 // For each row of a correlated subquery, older SQLite opens a new cursor and then closes the last,
 // where newer SQLite keeps one. The new cursor takes over the snapshot, so under both an UPDATE
-// does not see its own changes, and they are not indexed row by row.
+// does not see its own changes, and the table is not searched for changes row by row.
 static void hand_over(const Cursor *cursor, Cursor *successor) {
-    if (successor && cursor->pin.snapshot && cursor->writer && cursor->writer == successor->writer)
+    if (successor && cursor->pin.snapshot && cursor->owner && cursor->owner == successor->owner)
         hold_snapshot(successor, cursor->snapshot, cursor->setup);
 }
 
@@ -78,8 +85,6 @@ int cursor_close(sqlite3_vtab_cursor *base) {
         hand_over(cursor, table->unstarted);
     table->unstarted = NULL;
     pin_clear(&cursor->pin, &cursor->index->store);
-    if (--table->index->open_cursors == 0)
-        table->index->is_in_one_query = false;
     if (table->kind->keeps_a_spare && !table->spare)
         table->spare = cursor;
     else

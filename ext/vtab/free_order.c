@@ -93,20 +93,11 @@ static bool may_show_order_of_scores(const char *sql) {
     return may_show_order(sql, true);
 }
 
-// Most searches are ranked, and a statement's own text says so without a read of the schema.
-static bool any_statement_passes(sqlite3 *db, SqlTest *test) {
-    for (sqlite3_stmt *each = NULL; (each = sqlite3_next_stmt(db, each));)
-        if (sqlite3_stmt_busy(each) && sqlite3_sql(each) && test(sqlite3_sql(each)))
-            return true;
-    return false;
-}
-
 bool order_is_free(Task *task, const Index *index, Arguments arguments, bool reads_score) {
     char *unknown = strchr(arguments.letters, ORDER_IS_UNKNOWN);
     if (unknown) {
         SqlTest *test = reads_score ? may_show_order_of_scores : may_show_order_of_files;
-        bool may_show =
-            any_statement_passes(index->store.db, test) || running_sql_may_pass(task, index, test);
+        bool may_show = running_sql_may_pass(task, index, test);
         if (task_ok(task))
             *unknown = may_show ? ORDER_MAY_SHOW : ORDER_IS_FREE;
     }

@@ -12,7 +12,7 @@ typedef struct Cursor {
     Setup *setup; // these two stay the same from the first `start` until the cursor is closed
     Snapshot *snapshot;
     Pin pin;
-    const sqlite3_stmt *writer; // the statement that was writing when this was opened, if any
+    const sqlite3_stmt *owner; // the statement that opened this in a write transaction, if known
     bool has_row;
 } Cursor;
 

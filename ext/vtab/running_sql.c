@@ -71,8 +71,17 @@ static bool any_passes(Task *task, Sources *sources, SqlTest *test) {
     return !task_ok(task);
 }
 
+static bool any_statement_passes(sqlite3 *db, SqlTest *test) {
+    for (sqlite3_stmt *each = NULL; (each = sqlite3_next_stmt(db, each));)
+        if (sqlite3_stmt_busy(each) && sqlite3_sql(each) && test(sqlite3_sql(each)))
+            return true;
+    return false;
+}
+
 bool running_sql_may_pass(Task *task, const Index *index, SqlTest *test) {
     sqlite3 *db = index->store.db;
+    if (any_statement_passes(db, test)) // saves reading the schema
+        return true;
     Sources sources = {0};
     // A view or trigger can name only the tables of its own schema, unless it is temporary.
     bool may_pass = !add_statements(task, db, &sources) ||

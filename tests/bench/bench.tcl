@@ -11,11 +11,11 @@ set parts [lassign $argv directory]
 file mkdir $directory
 set WORK [file normalize $directory]
 
-foreach file {measure corpora report builds search changes live} {
+foreach file {measure corpora report builds search changes live shapes} {
     source $HERE/$file.tcl
 }
 
-foreach part [expr {$parts ne {} ? $parts : {linux small lines search lookups memory refresh growth writes}}] {
+foreach part [expr {$parts ne {} ? $parts : {linux small lines search lookups memory refresh growth writes shapes}}] {
     bench_$part
 }
 write_report
