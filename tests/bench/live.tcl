@@ -202,9 +202,10 @@ proc bench_writes {} {
             together 10000 {10,000 rows one by one in a transaction}
             apart     2000 {2,000 rows, a commit for each}
         } {
-            lassign [dict values [alternate 5 {
+            # A median would leave out the commits that merge.
+            lassign [dict values [alternate 8 {
                 ours {timed_inserts ours $key $count $way} fts5 {timed_inserts fts5 $key $count $way}
-            }]] ours theirs
+            } mean]] ours theirs
             require {[ours onecolumn {SELECT pending FROM idx_info}] < 64} "the rows are stored"
             report_speed "Insert $work, $key keys" $ours $theirs 1 \
                 [expr {$key eq "integer" && $way eq "at_once" ? "Insert 10,000 rows" : ""}]

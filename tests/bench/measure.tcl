@@ -37,14 +37,15 @@ proc mean {values} {
     expr {[tcl::mathop::+ {*}$values] / [llength $values]}
 }
 
-# Runs the named scripts in turn, `rounds` times. Each returns a figure; the result is their medians.
-proc alternate {rounds scripts} {
+# Runs the named scripts in turn, `rounds` times. Each returns a figure; the result is their medians,
+# or another summary.
+proc alternate {rounds scripts {summary {percentile 0.5}}} {
     for {set round 0} {$round < $rounds} {incr round} {
         foreach {name script} $scripts {
             dict lappend figures $name [uplevel 1 $script]
         }
     }
-    dict map {name values} $figures {percentile 0.5 $values}
+    dict map {name values} $figures {{*}$summary $values}
 }
 
 proc require {condition what} {
