@@ -15,6 +15,11 @@ TEST_PROGRAMS += build/static/kernel-test
 build/static/kernel-test: tests/kernel.c $(filter build/static/base/% build/static/os/% build/static/text/%,$(static_OBJECTS))
 	@$(CC) $(BASE_FLAGS) $(WARNINGS) $(CFLAGS) $^ $(LIBRARIES) -lsqlite3 -o $@
 
+TEST_PROGRAMS += build/static/vectors-test
+
+build/static/vectors-test: tests/vectors.c build/static/base/bitpack.o build/static/base/vectors.o
+	@$(CC) $(BASE_FLAGS) $(WARNINGS) $(CFLAGS) $^ -o $@
+
 TEST_PROGRAMS += build/static/xxh3.so
 
 build/static/xxh3.so: tests/xxh3.c

@@ -1,8 +1,16 @@
-// Integers of equal bit width, packed lowest bit first. Both directions touch up to 8 bytes past
-// the packed data, which PADDING allows for.
+// Runs of small integers, packed lowest bit first. A few large values would widen all the others,
+// so their high bits are kept apart, as exceptions.
+//
+//   run = width + 64 if there are exceptions, [their count, the width of their high bits],
+//         the low bits of every value, [the index of each exception, their high bits]
+//
+// Both directions touch bytes past the packed data, which PADDING allows for.
 #pragma once
 
 #include "base/bytes.h"
+
+// An array that a run is unpacked into needs RUN_SCRIBBLE items more than the run has.
+enum { LONGEST_PACKED_RUN = 255, RUN_SCRIBBLE = 8 };
 
 static inline unsigned bit_width(uint32_t value) {
     return value ? 32 - (unsigned)__builtin_clz(value) : 0;
@@ -12,22 +20,25 @@ static inline size_t packed_size(size_t count, unsigned width) {
     return (count * width + 7) / 8;
 }
 
-static inline uint8_t *bits_pack(uint8_t *to, const uint32_t *values, size_t count,
-                                 unsigned width) {
-    uint64_t pending = 0;
-    unsigned pending_bits = 0;
-    for (size_t i = 0; i < count; i++) {
-        pending |= (uint64_t)values[i] << pending_bits;
-        pending_bits += width;
-        store_u64(to, pending);
-        to += pending_bits / 8;
-        pending >>= pending_bits & ~7U;
-        pending_bits %= 8;
-    }
-    return to + (pending_bits > 0);
-}
-
 static inline uint32_t bits_get(const uint8_t *packed, size_t index, unsigned width) {
     size_t bit = index * width;
     return (uint32_t)((load_u64(packed + bit / 8) >> (bit % 8)) & ((UINT64_C(1) << width) - 1));
 }
+
+static inline size_t run_size_at_most(size_t count) {
+    return 1 + count * sizeof(uint32_t);
+}
+
+// The values are below 2^31. Returns the end of the run.
+uint8_t *run_pack(uint8_t *to, const uint32_t *values, size_t count);
+
+typedef struct {
+    const uint8_t *low_bits, *exceptions;
+    uint8_t count, width, exception_count, high_width;
+} PackedRun;
+
+// Passes over a run. If the reader has not failed, the run can be unpacked.
+PackedRun run_read(ByteReader *in, size_t count);
+
+// Adds `base` to each value.
+void run_unpack(const PackedRun *run, uint32_t base, uint32_t *values);

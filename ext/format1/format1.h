@@ -1,12 +1,24 @@
 // All that only format 1, of release 0.1.0, needs.
 //
-// Its records and segments are those of format 2, so it is read by the same code. Its options do
-// not name the word rules, which makes them the first. Its triggers are not today's, so a live
-// index is compared with its table until it is upgraded. Its tables have primary keys, and its
-// views no tag.
+// Its segments are read where they lie, by today's readers with the help of FORMAT1. They give no
+// bounds on scores, so every match is scored. Its options do not name the word rules, which makes
+// them the first. Its triggers are not today's, so a live index is compared with its table until it
+// is upgraded. Its tables have primary keys, and its views no tag.
 #pragma once
 
-#include "store/store.h"
+#include "options/setup.h"
+#include "store/old_format.h"
+
+extern const OldFormat FORMAT1;
+
+// Format 1 does not store how counts divide among columns. This works out the lengths of any such
+// segment from its positions, once.
+bool format1_count_columns(Task *task, Snapshot *snapshot, const Setup *setup);
+// The same for the counts of one block.
+bool format1_count_block(Task *task, PostingsCursor *cursor);
+
+// Rewrites each segment in today's format, and saves the manifest under these options.
+bool format1_rewrite_segments(Task *task, Store *store, const Snapshot *old, uint64_t options_hash);
 
 // Moves the data to a table of today's kind, and removes the triggers and their log.
 bool format1_replace_tables(Task *task, Store *store);

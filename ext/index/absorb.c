@@ -42,7 +42,9 @@ static bool have_same_columns(const Setup *a, const Setup *b) {
 
 static bool have_same_weights(const Setup *a, const Setup *b) {
     Weights left = setup_weights(a), right = setup_weights(b);
-    bool are_same = left.count == right.count && (left.count == 0 || have_same_columns(a, b));
+    if (!left.of_column || !right.of_column)
+        return left.of_column == right.of_column;
+    bool are_same = have_same_columns(a, b);
     for (size_t i = 0; are_same && i < left.count; i++)
         are_same = left.of_column[i] == right.of_column[i];
     return are_same;

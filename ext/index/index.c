@@ -1,6 +1,7 @@
 #include "index/index.h"
 
 #include "base/sql.h"
+#include "format1/format1.h"
 
 Connection *connection_create(sqlite3 *db) {
     Connection *connection = calloc(1, sizeof *connection);
@@ -27,7 +28,7 @@ Index *index_open(Task *task, Connection *connection, const char *schema, const 
     *index = (Index){connection, connection->indexes, .references = 1,
                      .schema = copy_string(task, schema, strlen(schema)),
                      .name = copy_string(task, name, strlen(name))};
-    index->store = (Store){connection->db, index->schema, .name = index->name};
+    index->store = (Store){connection->db, index->schema, .name = index->name, .format1 = &FORMAT1};
     connection->indexes = index;
     connection->references++;
     if (task_ok(task))
@@ -96,13 +97,13 @@ static bool read_stored(Task *task, Index *index) {
     }
     snapshot_release(index->stored);
     index->stored = stored;
-    if (index->setup && index->setup->hash == stored->options_hash)
-        return true;
-    setup_release(index->setup);
-    index->setup = setup_load(task, &index->store);
+    if (!index->setup || index->setup->hash != stored->options_hash) {
+        setup_release(index->setup);
+        index->setup = setup_load(task, &index->store);
+    }
     if (index->setup && index->setup->hash != stored->options_hash)
         task_corrupt(task, "the segments were made under other options");
-    return task_ok(task);
+    return index->setup && format1_count_columns(task, stored, index->setup);
 }
 
 bool index_load_stored(Task *task, Index *index) {

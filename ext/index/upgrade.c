@@ -4,18 +4,16 @@
 #include "index/companions.h"
 #include "index/views.h"
 
-// A damaged manifest is left as it is, so that a rebuild can still replace it.
-static void store_options_anew(Task *task, Store *store, const Setup *old) {
+// A damaged index keeps a manifest that is not of its options, so that a rebuild can replace it.
+static void store_anew(Task *task, Store *store, const Setup *old) {
     Setup *setup = setup_save(task, store, &old->options, NULL, 0);
     if (!setup)
         return;
     Snapshot *stored = snapshot_load(task, store, NULL);
+    if (stored && stored->options_hash == old->hash && format1_count_columns(task, stored, old))
+        format1_rewrite_segments(task, store, stored, setup->hash);
     if (task->code == SQLITE_CORRUPT_VTAB)
         task_clear(task);
-    if (stored && stored->options_hash == old->hash) {
-        stored->options_hash = setup->hash;
-        snapshot_save(task, store, stored);
-    }
     snapshot_release(stored);
     setup_release(setup);
 }
@@ -35,7 +33,7 @@ bool index_upgrade(Task *task, Index *index, Savepoint *savepoint) {
     Setup *setup = setup_load(task, store);
     if (setup && setup->options.format == 1) {
         format1_replace_tables(task, store);
-        store_options_anew(task, store, setup);
+        store_anew(task, store, setup);
         views_restore(task, store, views_drop(task, store, index->name));
     }
     if (setup && format1_has_leftovers(task, store))

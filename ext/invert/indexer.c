@@ -40,6 +40,7 @@ Indexer *indexer_open(Task *task, const BuildRules *rules, const Source *source,
                                           .context = indexer,
                                           .large_size = for_document / DOCUMENT_BLOWUP}};
     inverter_open(&indexer->inverter, (InverterSettings){.keeps_positions = rules->keeps_positions,
+                                                         .columns = rules->columns,
                                                          .keeps_forms = rules->words->stemmer,
                                                          .memory = memory - for_document,
                                                          .sink = sink,
@@ -85,7 +86,7 @@ static void invert(Task *task, Indexer *indexer, const Entry *entry, const Conte
     Inverter *inverter = &indexer->inverter;
     indexer->layout.size = 0;
     indexer->notes = content->notes;
-    inverter_begin_document(inverter);
+    inverter_begin_document(task, inverter);
     for (size_t i = 0; i < content->value_count && task_tick(task, i); i++) {
         Value value = content->values[i];
         if (i > 0)
@@ -95,6 +96,7 @@ static void invert(Task *task, Indexer *indexer, const Entry *entry, const Conte
         analyzer_run(task, indexer->analyzer,
                      bytes_slice(content->text, value.offset, (size_t)value.offset + value.size),
                      TEXT_OF_DOCUMENT, (TokenSink){take_words, indexer});
+        inverter_end_value(task, inverter, value.column);
         if (inverter->settings.keeps_positions)
             layout_append(task, &indexer->layout, content->value_count, value.column,
                           inverter->position_count - first_position);

@@ -12,7 +12,8 @@ static void open_segment(Inverter *inverter) {
 }
 
 void inverter_open(Inverter *inverter, InverterSettings settings) {
-    *inverter = (Inverter){.settings = settings};
+    *inverter = (Inverter){.settings = settings,
+                           .logs_positions = settings.keeps_positions || settings.columns > 1};
     vocabulary_open(&inverter->vocabulary, settings.seed);
     open_segment(inverter);
 }
@@ -35,13 +36,19 @@ void inverter_close(Inverter *inverter) {
     buffer_free(&inverter->log);
     buffer_free(&inverter->names);
     ARRAY_FREE(&inverter->documents);
+    ARRAY_FREE(&inverter->stretches);
+    ARRAY_FREE(&inverter->column_lengths);
     ARRAY_FREE(&inverter->spans.block_ends);
 }
 
-void inverter_begin_document(Inverter *inverter) {
+bool inverter_begin_document(Task *task, Inverter *inverter) {
     inverter->occurrences.count = inverter->aliases.count = inverter->distinct.count = 0;
-    inverter->position_count = 0;
+    inverter->position_count = inverter->words_in_columns = 0;
+    inverter->first_stretch = (uint32_t)inverter->stretches.count;
     spans_begin(&inverter->spans, &inverter->writer.streams[STREAM_SPANS]);
+    for (uint32_t i = 0; inverter->settings.columns > 1 && i < inverter->settings.columns; i++)
+        ARRAY_PUSH(task, &inverter->column_lengths, 0);
+    return task_ok(task);
 }
 
 static inline uint32_t varint_size(uint32_t value) {
@@ -83,7 +90,7 @@ static void count_occurrences(Inverter *inverter, size_t positions) {
     const uint32_t *occurrences = inverter->occurrences.items;
     uint32_t *distinct = inverter->distinct.items + inverter->distinct.count;
     Word *words = inverter->vocabulary.words.items;
-    if (inverter->settings.keeps_positions) {
+    if (inverter->logs_positions) {
         distinct = keeps_forms ? measure_positions(words, occurrences, first, end, 1, distinct)
                                : measure_positions(words, occurrences, first, end, 0, distinct);
         inverter->occurrences.count = end;
@@ -110,7 +117,7 @@ static bool add_aliases(Task *task, Inverter *inverter, const TokenBatch *batch,
         Word *word = &inverter->vocabulary.words.items[alias.word];
         if (word->tf++ == 0)
             ARRAY_PUSH(task, &inverter->distinct, alias.word);
-        if (inverter->settings.keeps_positions) {
+        if (inverter->logs_positions) {
             measure_position(word, alias.position);
             ARRAY_PUSH(task, &inverter->aliases, alias);
         }
@@ -136,6 +143,22 @@ bool inverter_add_words(Task *task, Inverter *inverter, const TokenBatch *batch,
            spans_add(
                task, &inverter->spans,
                (SpanBatch){batch->offset, batch->length, batch->words.size, batch->count, base});
+}
+
+// Word 0 stands at each position that has no indexed word.
+static uint32_t words_so_far(const Inverter *inverter) {
+    return inverter->position_count -
+           (inverter->vocabulary.words.items[0].tf >> inverter->settings.keeps_forms);
+}
+
+bool inverter_end_value(Task *task, Inverter *inverter, uint32_t column) {
+    uint32_t columns = inverter->settings.columns;
+    if (columns == 1 || !task_ok(task) || !vocabulary_reserve(task, &inverter->vocabulary, 0))
+        return task_ok(task);
+    uint32_t words = words_so_far(inverter) - inverter->words_in_columns;
+    inverter->words_in_columns += words;
+    inverter->column_lengths.items[inverter->column_lengths.count - columns + column] += words;
+    return ARRAY_PUSH(task, &inverter->stretches, (Stretch){inverter->position_count, column});
 }
 
 bool inverter_add_join(Task *task, Inverter *inverter, uint32_t offset) {
@@ -236,19 +259,21 @@ static size_t memory_needed(const Inverter *inverter) {
     return inverter->log.size + inverter->entry_count * sizeof(Posting) +
            vocabulary_memory(&inverter->vocabulary) +
            inverter->vocabulary.words.count * SORTING_BYTES_PER_WORD + inverter->names.size +
-           inverter->documents.count * sizeof(LoggedDocument);
+           inverter->documents.count * sizeof(LoggedDocument) +
+           inverter->stretches.count * sizeof(Stretch) +
+           2 * inverter->column_lengths.count * sizeof(uint32_t);
 }
 
 bool inverter_end_document(Task *task, Inverter *inverter, Document *document) {
     if (!task_ok(task) || !vocabulary_reserve(task, &inverter->vocabulary, 0))
         return false;
-    uint32_t wordless = inverter->vocabulary.words.items[0].tf >> inverter->settings.keeps_forms;
     document->position_count = inverter->position_count;
-    document->total = inverter->position_count - wordless;
+    document->total = words_so_far(inverter);
     if (inverter->position_count > 0 && inverter->settings.keeps_positions)
         document->spans = spans_end(task, &inverter->spans);
     ARRAY_PUSH(task, &inverter->documents,
-               (LoggedDocument){*document, inverter->log.size, (uint32_t)inverter->distinct.count});
+               (LoggedDocument){*document, inverter->log.size, (uint32_t)inverter->distinct.count,
+                                inverter->first_stretch});
     buffer_append(task, &inverter->names, document->key);
     buffer_append(task, &inverter->names, document->layout);
     log_document(task, inverter);
@@ -261,6 +286,7 @@ bool inverter_flush(Task *task, Inverter *inverter) {
         return task_ok(task);
     inverter_write_segment(task, inverter);
     inverter->log.size = inverter->entry_count = 0;
+    inverter->stretches.count = inverter->column_lengths.count = 0;
     ARRAY_FREE(&inverter->documents);
     buffer_free(&inverter->names);
     vocabulary_clear(&inverter->vocabulary);

@@ -25,7 +25,13 @@ typedef struct {
     Document document; // its key and layout are in the inverter's `names`
     size_t log_offset; // of its entries, which its positions follow
     uint32_t entry_count;
+    uint32_t first_stretch; // if there are several columns
 } LoggedDocument;
+
+// The positions of a document up to `end` that are in one column.
+typedef struct {
+    uint32_t end, column;
+} Stretch;
 
 typedef struct {
     uint32_t word, position;
@@ -33,6 +39,7 @@ typedef struct {
 
 typedef struct {
     bool keeps_positions;
+    uint32_t columns;
     bool keeps_forms; // each position has a written form beside its word
     size_t memory;    // for the log and the vocabulary
     ChunkSink sink;
@@ -46,13 +53,18 @@ typedef struct {
     size_t entry_count;
     ARRAY(LoggedDocument) documents;
     Buffer names;
+    // With several columns, positions are logged even if they are not kept: they tell the column.
+    bool logs_positions;
+    ARRAY(Stretch) stretches;
+    Numbers column_lengths; // for each document and column
     SegmentWriter writer;
     SpanWriter spans;
     // The document in hand:
     Numbers occurrences; // the word at each position, and then its form if those are kept
     ARRAY(AliasOccurrence) aliases; // few positions have one, so they are listed apart
     Numbers distinct;
-    uint32_t position_count;
+    uint32_t position_count, first_stretch;
+    uint32_t words_in_columns; // as far as `column_lengths` has them
 } Inverter;
 
 // The inverter must not move once it is open.
@@ -60,8 +72,10 @@ void inverter_open(Inverter *inverter, InverterSettings settings);
 void inverter_close(Inverter *inverter);
 
 // Documents must come in key order. `base` is where the batch's text starts in the document's.
-void inverter_begin_document(Inverter *inverter);
+bool inverter_begin_document(Task *task, Inverter *inverter);
 bool inverter_add_words(Task *task, Inverter *inverter, const TokenBatch *batch, uint32_t base);
+// Says that the words since the last call are in this column.
+bool inverter_end_value(Task *task, Inverter *inverter, uint32_t column);
 bool inverter_add_join(Task *task, Inverter *inverter, uint32_t offset);
 // Fills in the document's counts, and writes a segment if memory is full.
 bool inverter_end_document(Task *task, Inverter *inverter, Document *document);

@@ -11,7 +11,6 @@ typedef struct {
     size_t word_count; // without word 0
     uint32_t *order;   // word numbers, by spelling
     Posting *postings;
-    uint32_t *file_totals;
     // Once a document's entries are sorted, its words' ordinals overwrite them in the log.
     uint32_t **word_list_ends;
 } Transposition;
@@ -48,7 +47,6 @@ static void sort_postings(Task *task, const Transposition *work) {
                           entry.position_bytes <= sizeof first_bytes ? first_bytes : offset};
             offset += entry.position_bytes;
         }
-        work->file_totals[document] = logged->document.total;
         work->word_list_ends[document] = (uint32_t *)entries;
     }
     free(next);
@@ -59,13 +57,54 @@ static const uint8_t *positions_of(const Posting *posting, const uint8_t *log) {
     return choices[posting->position_bytes <= sizeof posting->positions];
 }
 
+static bool list_lengths(Task *task, Inverter *inverter) {
+    LengthTable *lengths = &inverter->writer.lengths;
+    const LoggedDocument *documents = inverter->documents.items;
+    uint32_t greatest = 0, columns = inverter->settings.columns;
+    for (size_t i = 0; i < inverter->documents.count; i++)
+        greatest = MAX(greatest, documents[i].document.total);
+    *lengths = (LengthTable){columns, .shift = length_shift_for(greatest)};
+    for (size_t i = 0; i < inverter->documents.count && task_tick(task, i); i++) {
+        length_table_add(task, lengths, documents[i].document.total);
+        for (uint32_t column = 0; columns > 1 && column < columns; column++)
+            length_table_add(task, lengths, inverter->column_lengths.items[i * columns + column]);
+    }
+    return task_ok(task);
+}
+
+static void count_by_column(Task *task, Inverter *inverter, const Posting *posting) {
+    const LoggedDocument *logged = &inverter->documents.items[posting->document];
+    const Stretch *stretch = &inverter->stretches.items[logged->first_stretch];
+    const Stretch *end =
+        inverter->stretches.items + (posting->document + 1 < inverter->documents.count
+                                         ? logged[1].first_stretch
+                                         : inverter->stretches.count);
+    ByteReader in =
+        reader_of((Bytes){positions_of(posting, inverter->log.data), posting->position_bytes});
+    uint32_t position = read_varint32(&in);
+    for (uint32_t left = posting->tf; left > 0;) {
+        // A document of many rows has many stretches, so they are searched by halves.
+        for (const Stretch *last = end - 1; stretch < last;) {
+            const Stretch *middle = stretch + (last - stretch) / 2;
+            if (middle->end <= position)
+                stretch = middle + 1;
+            else
+                last = middle;
+        }
+        uint32_t tf = stretch + 1 == end ? left : 0;
+        for (; tf < left && position < stretch->end; tf++)
+            position += read_varint32(&in);
+        postings_count_in_column(task, &inverter->writer.postings, stretch->column, tf);
+        left -= tf;
+    }
+}
+
 static void write_words(Task *task, const Transposition *work) {
     Inverter *inverter = work->inverter;
     SegmentWriter *writer = &inverter->writer;
     const Word *words = inverter->vocabulary.words.items;
     const uint8_t *log = inverter->log.data;
     const Posting *posting = work->postings;
-    writer->postings.file_totals = work->file_totals;
     for (uint32_t ordinal = 0; ordinal < work->word_count && task_ok(task); ordinal++) {
         const Word *word = &words[work->order[ordinal]];
         Bytes spelling = word_bytes(word);
@@ -74,7 +113,9 @@ static void write_words(Task *task, const Transposition *work) {
         postings_begin(&writer->postings);
         for (const Posting *end = posting + word->df; posting < end; posting++) {
             __builtin_prefetch(work->word_list_ends[posting[PREFETCH_DISTANCE].document], 1);
-            if (posting->position_bytes > 0) {
+            if (inverter->settings.columns > 1)
+                count_by_column(task, inverter, posting);
+            if (inverter->settings.keeps_positions) {
                 const uint8_t *ahead = positions_of(posting + PREFETCH_DISTANCE, log);
                 __builtin_prefetch(ahead);
                 __builtin_prefetch(ahead + PADDING - 1);
@@ -122,10 +163,9 @@ bool inverter_write_segment(Task *task, Inverter *inverter) {
         .word_count = word_count,
         .order = allocate(task, word_count + PREFETCH_DISTANCE, sizeof *work.order),
         .postings = postings_room(task, inverter),
-        .file_totals = allocate(task, documents, sizeof *work.file_totals),
         .word_list_ends = allocate(task, documents, sizeof *work.word_list_ends),
     };
-    if (task_ok(task) &&
+    if (task_ok(task) && list_lengths(task, inverter) &&
         words_sort(task, &inverter->vocabulary, work.order, (SortItem *)work.postings)) {
         sort_postings(task, &work);
         write_words(task, &work);
@@ -133,7 +173,6 @@ bool inverter_write_segment(Task *task, Inverter *inverter) {
         segment_writer_finish(task, &inverter->writer);
     }
     free(work.order);
-    free(work.file_totals);
     free(work.word_list_ends);
     return task_ok(task);
 }

@@ -17,7 +17,7 @@ typedef struct {
     FileScan files;
     WordScan words;
     Heap holders;
-    Numbers file_totals, word_list;
+    Numbers word_list;
     SegmentWriter writer;
     ChunkSink sink;
     Progress *progress;
@@ -29,17 +29,42 @@ static void map_to(Task *task, Numbers *map, uint32_t old, size_t new) {
         ARRAY_PUSH(task, map, (uint32_t) new);
 }
 
+static uint32_t greatest_total(Task *task, const FileScan *files) {
+    uint32_t greatest = 0;
+    for (size_t i = 0; i < files->lane_count; i++) {
+        const Segment *segment = files->lanes[i].member->segment;
+        for (uint32_t at = 0; at < segment->summary.documents && task_tick(task, at); at++) {
+            uint32_t total = document_total(task, segment, at);
+            greatest = MAX(greatest, total);
+        }
+    }
+    if (greatest > INT32_MAX)
+        task_corrupt(task, "a file's counts");
+    return greatest;
+}
+
+static void copy_lengths(Task *task, LengthTable *lengths, const Segment *from, uint32_t document) {
+    length_table_add(task, lengths, document_total(task, from, document));
+    for (uint32_t column = 0; lengths->columns > 1 && column < lengths->columns; column++)
+        length_table_add(
+            task, lengths,
+            column < from->summary.columns ? column_length(task, from, document, column) : 0);
+}
+
 static void number_documents(Task *task, Merge *merge) {
-    for (FileLane *lane = file_scan_first(task, &merge->files);
-         lane && task_tick(task, merge->file_totals.count);
+    LengthTable *lengths = &merge->writer.lengths;
+    for (size_t i = 0; i < merge->files.lane_count; i++) {
+        const SegmentSummary *summary = &merge->files.lanes[i].member->segment->summary;
+        lengths->columns = MAX(lengths->columns, summary->columns);
+    }
+    lengths->shift = length_shift_for(greatest_total(task, &merge->files));
+    size_t number = 0;
+    for (FileLane *lane = file_scan_first(task, &merge->files); lane && task_tick(task, number);
          lane = file_scan_next(task, &merge->files)) {
         Address address = lane->address;
-        map_to(task, &merge->inputs[address.member].documents, address.document,
-               merge->file_totals.count);
-        ARRAY_PUSH(task, &merge->file_totals,
-                   document_total(task, &lane->reader, address.document));
+        map_to(task, &merge->inputs[address.member].documents, address.document, number++);
+        copy_lengths(task, lengths, lane->member->segment, address.document);
     }
-    merge->writer.postings.file_totals = merge->file_totals.items;
 }
 
 static bool input_precedes(const void *first, const void *second) {
@@ -51,6 +76,18 @@ static bool input_move(Input *input, uint32_t old_document) {
         return false;
     input->document = input->documents.items[old_document];
     return true;
+}
+
+static void copy_posting(Task *task, const Input *input, PostingsWriter *out) {
+    PostingsCursor *from = input->postings;
+    if (from->entry.positions.size > 0)
+        postings_copy_positions(task, from, out->positions);
+    const ColumnCounts *counts = out->lengths->columns > 1 ? postings_by_column(task, from) : NULL;
+    for (size_t i = 0; counts && i < counts->columns.count; i++)
+        if (counts->rows.items[i].tfs[from->at] > 0)
+            postings_count_in_column(task, out, counts->columns.items[i],
+                                     counts->rows.items[i].tfs[from->at]);
+    postings_add(task, out, input->document, postings_tf(from));
 }
 
 static void merge_postings(Task *task, Merge *merge) {
@@ -68,9 +105,7 @@ static void merge_postings(Task *task, Merge *merge) {
     }
     while (merge->holders.count > 0 && task_ok(task)) {
         Input *input = merge->holders.items[0];
-        if (input->postings->entry.positions.size > 0)
-            postings_copy_positions(task, input->postings, out->positions);
-        postings_add(task, out, input->document, postings_tf(input->postings));
+        copy_posting(task, input, out);
         heap_update_top(&merge->holders, input_move(input, postings_next(task, input->postings)),
                         input_precedes);
     }
@@ -152,7 +187,6 @@ bool segments_merge(Task *task, const Member *members, size_t count, ChunkSink s
     }
     free(merge.inputs);
     free(merge.holders.items);
-    ARRAY_FREE(&merge.file_totals);
     ARRAY_FREE(&merge.word_list);
     file_scan_close(&merge.files);
     word_scan_close(&merge.words);

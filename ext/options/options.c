@@ -139,9 +139,6 @@ static void reject_contradictions(Task *task, const Options *options) {
         task_fail(task, SQLITE_ERROR, "source needs the option text: the columns to index");
     if (option_is(options, OPTION_LIVE, "1") && !given[OPTION_SOURCE])
         task_fail(task, SQLITE_ERROR, "live=1 goes only with source; use live=0");
-    if (given[OPTION_WEIGHTS] && option_is(options, OPTION_DETAIL, "counts"))
-        task_fail(task, SQLITE_ERROR,
-                  "weights needs positions, which detail=counts does not store; use detail=full");
     if ((given[OPTION_TOKENCHARS] || option_is(options, OPTION_ACCENTS, "fold")) &&
         !option_is(options, OPTION_TOKENIZER, "unicode"))
         task_fail(task, SQLITE_ERROR, "%s goes only with tokenizer=unicode, not '%s'",

@@ -108,6 +108,7 @@ Setup *setup_create(Task *task, Options *options, const char *schema) {
         .words = &setup->words,
         .text = &setup->text,
         .keeps_positions = !option_is(options, OPTION_DETAIL, "counts"),
+        .columns = (uint32_t)MAX(string_count(&setup->table.columns), 1),
         .threads = options->given[OPTION_THREADS]
                        ? (unsigned)whole_number(task, options, OPTION_THREADS, MOST_THREADS)
                        : usable_processors(MOST_THREADS_BY_DEFAULT),
@@ -244,5 +245,5 @@ Weights setup_weights(const Setup *setup) {
     for (size_t i = 0; i < setup->weights.count; i++)
         if (setup->weights.items[i] != 1)
             return (Weights){setup->weights.items, setup->weights.count};
-    return (Weights){NULL, 0};
+    return (Weights){NULL, setup->build.columns};
 }

@@ -24,22 +24,38 @@ static bool reserve_scratch(Task *task, SnapshotAtoms *atoms, const Segment *seg
 static void add_up(Task *task, SnapshotAtoms *atoms, PostingsCursor *postings,
                    const WordEntry *entry) {
     postings_start(postings, entry);
-    for (uint32_t document = postings_seek(task, postings, 0); document != NO_MORE_DOCUMENTS;
-         document = postings_next(task, postings)) {
-        atoms->by_document.items[document] += postings_tf(postings);
-        atoms->touched.items[document / 64] |= UINT64_C(1) << document % 64;
+    uint32_t *restrict sums = atoms->by_document.items;
+    uint64_t *restrict touched = atoms->touched.items;
+    for (uint32_t block = 0; postings_load_block(task, postings, block); block++) {
+        const uint32_t *tfs = postings_tfs(postings);
+        for (size_t i = 0, count = postings->count; i < count; i++) {
+            uint32_t document = postings->documents[i];
+            sums[document] += tfs[i];
+            touched[document / 64] |= UINT64_C(1) << document % 64;
+        }
     }
 }
 
-// Moves the sums to the atom's lists, and leaves the scratch all zero.
-static void list_sums(Task *task, SnapshotAtoms *atoms, size_t documents, AtomPostings *found) {
-    for (uint32_t group = 0; group <= documents / 64; group++) {
-        for (uint64_t *bits = &atoms->touched.items[group]; *bits; *bits &= *bits - 1) {
-            uint32_t document = 64 * group + (uint32_t)__builtin_ctzll(*bits);
-            ARRAY_PUSH(task, &found->documents, document);
-            ARRAY_PUSH(task, &found->tfs, atoms->by_document.items[document]);
+// Moves the sums of live documents to the atom's lists, and leaves the scratch all zero.
+static void list_sums(Task *task, SnapshotAtoms *atoms, const Member *member, AtomPostings *found) {
+    size_t hint = 0;
+    for (uint32_t group = 0; group <= member->segment->summary.documents / 64; group++) {
+        uint64_t bits = atoms->touched.items[group];
+        size_t count = found->documents.count;
+        if (bits == 0)
+            continue;
+        if (!ARRAY_RESERVE(task, &found->documents, count + 64) ||
+            !ARRAY_RESERVE(task, &found->tfs, count + 64))
+            return;
+        for (; bits; bits &= bits - 1) {
+            uint32_t document = 64 * group + (uint32_t)__builtin_ctzll(bits);
+            found->documents.items[count] = document;
+            found->tfs.items[count] = atoms->by_document.items[document];
+            count += !member_has_deleted(member, document, &hint);
             atoms->by_document.items[document] = 0;
         }
+        atoms->touched.items[group] = 0;
+        found->documents.count = found->tfs.count = count;
     }
 }
 
@@ -90,7 +106,7 @@ static void find_atom(Task *task, SnapshotAtoms *atoms, WordLane *lane, uint32_t
     for (size_t i = 0; i < atom.part_count; i++)
         walk_part(task, atoms, lane, atom, &atom.parts[i], found);
     if (found->word_count > 1 && task_ok(task))
-        list_sums(task, atoms, lane->dictionary.stream.segment->summary.documents, found);
+        list_sums(task, atoms, lane->postings.member, found);
     atoms->df[number] += found->word_count == 1
                              ? postings_count_live(task, &lane->postings, &found->entry).df
                              : found->documents.count;
@@ -132,6 +148,8 @@ void snapshot_atoms_close(SnapshotAtoms *atoms) {
         ARRAY_FREE(&atoms->postings[i].words);
         ARRAY_FREE(&atoms->postings[i].documents);
         ARRAY_FREE(&atoms->postings[i].tfs);
+        free(atoms->postings[i].strengths);
+        free(atoms->postings[i].ceilings);
     }
     word_scan_close(&atoms->scan);
     free(atoms->postings);
@@ -141,11 +159,14 @@ void snapshot_atoms_close(SnapshotAtoms *atoms) {
     *atoms = (SnapshotAtoms){0};
 }
 
-void atom_cursor_open(AtomCursor *cursor, SnapshotAtoms *atoms, uint32_t member, uint32_t atom) {
+void atom_cursor_open(AtomCursor *cursor, SnapshotAtoms *atoms, uint32_t member, uint32_t atom,
+                      Scale scale) {
     cursor->atoms = atoms;
     cursor->member = member;
     cursor->source = &atoms->postings[member * atoms->atom_count + atom];
-    cursor->at = 0;
+    cursor->at = cursor->bounded_block = 0;
+    cursor->scale = scale;
+    memset(cursor->known, 0, sizeof cursor->known);
     cursor->source->current_document = NO_MORE_DOCUMENTS;
     postings_open(&cursor->word, atoms->scan.lanes[member].postings.member);
     postings_start(&cursor->word, &cursor->source->entry);
@@ -155,24 +176,45 @@ void atom_cursor_close(AtomCursor *cursor) {
     postings_close(&cursor->word);
 }
 
-BlockBound atom_bound(Task *task, AtomCursor *cursor, uint32_t target) {
-    if (atom_is_one_word(cursor))
-        return postings_bound(task, &cursor->word, target);
-    return (BlockBound){NO_MORE_DOCUMENTS - 1, atom_size(cursor) > 0 ? INT32_MAX : 0, 0};
+bool atom_visit_words(Task *task, const AtomCursor *cursor, WordVisitor *visit, void *context) {
+    const AtomPostings *source = cursor->source;
+    WordLane *lane = &cursor->atoms->scan.lanes[cursor->member];
+    uint32_t *indexes = cursor->atoms->by_document.items;
+    for (uint32_t i = 0; i < source->documents.count; i++)
+        indexes[source->documents.items[i]] = i;
+    for (size_t i = 0; i < source->words.count; i++) {
+        WordRun run = source->words.items[i];
+        for (uint32_t ordinal = run.first;
+             ordinal < run.end && dictionary_seek_ordinal(task, &lane->dictionary, ordinal) &&
+             tick_word(task, ordinal, &lane->dictionary.entry);
+             ordinal++) {
+            postings_start(&lane->postings, &lane->dictionary.entry);
+            visit(task, context, &lane->postings);
+        }
+    }
+    for (size_t i = 0; i < source->documents.count; i++)
+        indexes[source->documents.items[i]] = 0;
+    return task_ok(task);
 }
 
-// Copies the positions of the word that the lane's dictionary is on to their documents' shares of
-// `gathered->positions`. Meanwhile `position_ends` holds where each document's next position goes,
-// and `by_document` each document's index in `gathered->documents`.
-static void scatter_word(Task *task, const SnapshotAtoms *atoms, WordLane *lane,
-                         AtomPostings *gathered, size_t total, Numbers *scratch) {
-    PostingsCursor *postings = &lane->postings;
-    postings_start(postings, &lane->dictionary.entry);
+typedef struct {
+    const AtomCursor *cursor;
+    size_t total;
+    Numbers scratch;
+} Gathering;
+
+// Copies a word's positions to their documents' shares of the atom's. Meanwhile `position_ends`
+// holds where each document's next position goes.
+static void scatter_word(Task *task, void *context, PostingsCursor *postings) {
+    Gathering *gathering = context;
+    AtomPostings *gathered = gathering->cursor->source;
+    const uint32_t *indexes = gathering->cursor->atoms->by_document.items;
+    Numbers *scratch = &gathering->scratch;
     for (uint32_t document = postings_seek(task, postings, 0);
          document != NO_MORE_DOCUMENTS && postings_positions(task, postings, scratch);
          document = postings_next(task, postings)) {
-        size_t *end = &gathered->position_ends[atoms->by_document.items[document]];
-        if (scratch->count > total - *end) {
+        size_t *end = &gathered->position_ends[indexes[document]];
+        if (scratch->count > gathering->total - *end) {
             task_corrupt(task, "a word's count");
             break;
         }
@@ -181,42 +223,22 @@ static void scatter_word(Task *task, const SnapshotAtoms *atoms, WordLane *lane,
     }
 }
 
-static void scatter_positions(Task *task, const SnapshotAtoms *atoms, WordLane *lane,
-                              AtomPostings *gathered, size_t total) {
-    Numbers scratch = {0};
-    for (size_t i = 0; i < gathered->words.count; i++) {
-        WordRun run = gathered->words.items[i];
-        for (uint32_t ordinal = run.first;
-             ordinal < run.end && dictionary_seek_ordinal(task, &lane->dictionary, ordinal) &&
-             tick_word(task, ordinal, &lane->dictionary.entry);
-             ordinal++)
-            scatter_word(task, atoms, lane, gathered, total, &scratch);
-    }
-    ARRAY_FREE(&scratch);
-}
-
 // Reads the positions of an atom of several words, in all its documents at once.
 static bool gather_positions(Task *task, const AtomCursor *cursor) {
-    SnapshotAtoms *atoms = cursor->atoms;
     AtomPostings *gathered = cursor->source;
-    WordLane *lane = &atoms->scan.lanes[cursor->member];
-    const Numbers *documents = &gathered->documents;
-    size_t total = 0;
-    gathered->position_ends = allocate(task, documents->count, sizeof *gathered->position_ends);
-    for (size_t i = 0; gathered->position_ends && i < documents->count; i++) {
-        gathered->position_ends[i] = total;
-        total += gathered->tfs.items[i];
+    size_t count = gathered->documents.count;
+    Gathering gathering = {.cursor = cursor};
+    gathered->position_ends = allocate(task, count, sizeof *gathered->position_ends);
+    for (size_t i = 0; gathered->position_ends && i < count; i++) {
+        gathered->position_ends[i] = gathering.total;
+        gathering.total += gathered->tfs.items[i];
     }
-    if (total > stream_size(&lane->postings.positions))
+    if (gathering.total > stream_size(&cursor->word.positions))
         return task_corrupt(task, "a word's count");
-    gathered->positions = allocate(task, total, sizeof *gathered->positions);
-    if (!gathered->positions)
-        return false;
-    for (uint32_t i = 0; i < documents->count; i++)
-        atoms->by_document.items[documents->items[i]] = i;
-    scatter_positions(task, atoms, lane, gathered, total);
-    for (size_t i = 0; i < documents->count; i++)
-        atoms->by_document.items[documents->items[i]] = 0;
+    gathered->positions = allocate(task, gathering.total, sizeof *gathered->positions);
+    if (gathered->positions)
+        atom_visit_words(task, cursor, scatter_word, &gathering);
+    ARRAY_FREE(&gathering.scratch);
     return task_ok(task);
 }
 
@@ -231,7 +253,7 @@ const Numbers *atom_positions(Task *task, AtomCursor *cursor) {
     if (atom_is_one_word(cursor)) {
         postings_positions(task, &cursor->word, &source->current);
     } else if (task_ok(task) && (source->positions || gather_positions(task, cursor))) {
-        size_t tf = atom_tf(cursor);
+        size_t tf = source->tfs.items[cursor->at];
         source->current =
             (Numbers){source->positions + source->position_ends[cursor->at] - tf, tf, 0};
         numbers_sort_long(task, source->current.items, tf);

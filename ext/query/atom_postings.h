@@ -4,6 +4,7 @@
 // up once, a word at a time, into one list; that also gives the df, which scoring needs first.
 #pragma once
 
+#include "query/bm25.h"
 #include "query/query.h"
 #include "store/word_scan.h"
 
@@ -18,6 +19,8 @@ typedef struct {
     uint32_t word_count;
     WordEntry entry;        // if there is one word
     Numbers documents, tfs; // if there are more; live documents only
+    // Their strengths, and the greatest of each POSTINGS_BLOCK, worked out when first asked for.
+    double *strengths, *ceilings;
     // Their positions, gathered when first asked for.
     uint32_t *positions;
     size_t *position_ends;
@@ -43,16 +46,27 @@ void snapshot_atoms_close(SnapshotAtoms *atoms);
 // Frees the positions gathered for one member.
 void snapshot_atoms_forget_positions(SnapshotAtoms *atoms, uint32_t member);
 
+// A bound that has been worked out from one entry of a skip tree.
+typedef struct {
+    uint32_t next_node; // the entry's number + 1, or 0 for none
+    double ceiling;
+} KnownCeiling;
+
 // Visits an atom's live documents in one segment. It is on no document until the first seek.
 typedef struct {
     SnapshotAtoms *atoms;
     uint32_t member;
     AtomPostings *source;
-    size_t at;           // in `source->documents`, if there are several words
+    size_t at; // in `source->documents`, if there are several words
+    // For strengths.h:
+    Scale scale;
+    uint32_t bounded_block;
+    KnownCeiling known[MOST_SKIP_LEVELS];
     PostingsCursor word; // if there is one
 } AtomCursor;
 
-void atom_cursor_open(AtomCursor *cursor, SnapshotAtoms *atoms, uint32_t member, uint32_t atom);
+void atom_cursor_open(AtomCursor *cursor, SnapshotAtoms *atoms, uint32_t member, uint32_t atom,
+                      Scale scale);
 void atom_cursor_close(AtomCursor *cursor);
 
 static inline bool atom_is_one_word(const AtomCursor *cursor) {
@@ -79,12 +93,14 @@ static inline uint32_t atom_next(Task *task, AtomCursor *cursor) {
     return ++cursor->at < documents->count ? documents->items[cursor->at] : NO_MORE_DOCUMENTS;
 }
 
-static inline uint32_t atom_tf(const AtomCursor *cursor) {
-    return atom_is_one_word(cursor) ? postings_tf(&cursor->word)
-                                    : cursor->source->tfs.items[cursor->at];
+static inline const Segment *atom_segment(const AtomCursor *cursor) {
+    return cursor->word.member->segment;
 }
 
-// As postings_bound. Several words have no blocks, so their bound rules nothing out.
-BlockBound atom_bound(Task *task, AtomCursor *cursor, uint32_t target);
+// Calls `visit` on each word of an atom that has several, with postings that have been started.
+// Meanwhile `by_document` holds the index of each of the atom's documents in its list.
+typedef void WordVisitor(Task *task, void *context, PostingsCursor *postings);
+bool atom_visit_words(Task *task, const AtomCursor *cursor, WordVisitor *visit, void *context);
+
 // In the current document, which must not be before one already asked about. Empty on failure.
 const Numbers *atom_positions(Task *task, AtomCursor *cursor);

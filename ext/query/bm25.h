@@ -1,28 +1,49 @@
-// The score, and the bounds on it that let ranking pass over most matches.
+// The score: BM25F. A term's counts are first turned into its *strength* in a document: each
+// column's count is weighted and scaled by that column's length, and these are summed in the
+// columns' order. The score then saturates with the strength.
+//
+// Each step here rises with its argument even after rounding, so a bound on strengths gives an
+// exact bound on scores.
 #pragma once
 
-#include "store/postings.h"
-
 #include <math.h>
+#include <stdint.h>
 
-#define BM25_SATURATION 2.2 // what one term's score approaches, over its idf
+#define BM25_K1 1.2
+#define BM25_B 0.75
+
+typedef struct {
+    double weight;
+    double slope; // BM25_B over the column's mean length
+} ColumnScale;
+
+// With one entry, a segment's columns count as one.
+typedef struct {
+    ColumnScale *columns;
+    uint32_t count;
+} Scale;
 
 static inline double bm25_idf(double files, double df) {
     return log(1 + (files - df + 0.5) / (df + 0.5));
 }
 
-static inline double bm25_length_norm(double file_total, double mean_total) {
-    return 1.2 * (0.25 + 0.75 * file_total / mean_total);
+static inline double bm25_strength(ColumnScale column, uint32_t tf, uint32_t length) {
+    return column.weight * tf / (1 - BM25_B + column.slope * length);
 }
 
-static inline double bm25_score(double idf, double tf, double length_norm) {
-    return idf * tf * BM25_SATURATION / (tf + length_norm);
+static inline double bm25_score(double idf, double strength) {
+    return idf * (BM25_K1 + 1) / (1 + BM25_K1 / strength);
 }
 
-// No document in the block scores more than one with its greatest tf and its least total per tf.
-static inline double bm25_block_ceiling(double idf, BlockBound bound, double greatest_weight,
-                                        double mean_total) {
-    double tf = bound.greatest_tf;
-    return bm25_score(idf, tf * greatest_weight,
-                      bm25_length_norm(tf * bound.least_total_per_tf, mean_total));
+// The strength that gives this score.
+static inline double bm25_strength_for(double idf, double score) {
+    double headroom = idf * (BM25_K1 + 1) - score;
+    return score <= 0 ? 0 : headroom <= 0 ? INFINITY : BM25_K1 * score / headroom;
+}
+
+// A column that the index does not have counts for nothing.
+static inline ColumnScale scale_of(Scale scale, uint32_t column) {
+    return scale.count == 1       ? scale.columns[0]
+           : column < scale.count ? scale.columns[column]
+                                  : (ColumnScale){0};
 }

@@ -1,5 +1,4 @@
 // Builds a matcher's tree from the query's.
-#include "query/bm25.h"
 #include "query/matcher.h"
 
 static void match_free(Match *match) {
@@ -12,7 +11,7 @@ static void match_free(Match *match) {
     free(match->atom);
     free(match->children);
     free(match->slots);
-    free(match->leading.items);
+    free(match->by_document.items);
     free(match);
 }
 
@@ -21,16 +20,18 @@ static Match *match_create(Task *task, const Node *node, size_t most_children) {
     if (match)
         *match = (Match){.node = node,
                          .document = -1,
+                         .queued = -1,
                          .children = node ? allocate(task, most_children, sizeof(Match *)) : NULL};
     return match;
 }
 
-static Match *build_atom(Matcher *matcher, uint32_t atom) {
-    Match *match = match_create(matcher->task, NULL, 0);
+static Match *become_atom(Matcher *matcher, Match *match, uint32_t atom) {
+    Scoring *scoring = matcher->scoring;
     if (match)
         match->atom = allocate(matcher->task, 1, sizeof *match->atom);
     if (match && match->atom) {
-        atom_cursor_open(match->atom, &matcher->scoring->atoms, matcher->member_number, atom);
+        atom_cursor_open(match->atom, &scoring->atoms, matcher->member_number, atom,
+                         scoring->scale);
         match->cost = atom_size(match->atom);
     }
     return match;
@@ -40,13 +41,18 @@ static void add_atoms(Matcher *matcher, Match *match) {
     Task *task = matcher->task;
     const Term *term = match_term(matcher, match);
     const Slot *slots = &matcher->scoring->query->slots.items[term->first_slot];
+    match->slots = allocate(task, term->slot_count, sizeof(Match *));
+    if (match->slots && term->slot_count == 1) {
+        match->slots[0] = become_atom(matcher, match, slots->atom);
+        return;
+    }
     Numbers atoms = {0};
     for (size_t i = 0; i < term->slot_count; i++)
         ARRAY_PUSH(task, &atoms, slots[i].atom);
     numbers_sort_distinct(&atoms);
-    match->slots = allocate(task, term->slot_count, sizeof(Match *));
     for (size_t i = 0; i < atoms.count && task_ok(task); i++)
-        match->children[match->child_count++] = build_atom(matcher, atoms.items[i]);
+        match->children[match->child_count++] =
+            become_atom(matcher, match_create(task, NULL, 0), atoms.items[i]);
     for (size_t i = 0; i < term->slot_count && task_ok(task); i++)
         match->slots[i] =
             match->children[first_at_least(atoms.items, 0, atoms.count, slots[i].atom)];
@@ -58,33 +64,20 @@ static int compare_costs(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-static int compare_ceilings(const void *a, const void *b) {
-    double left = (*(Match *const *)a)->ceiling, right = (*(Match *const *)b)->ceiling;
-    return (left > right) - (left < right);
-}
-
-// Sorts a node's children, and works out its cost and ceiling from theirs. An AND seeks its rarest
-// child first. An OR starts with those that can add least to a score, which pruning sets aside
-// first.
+// Sorts a node's children, so that an AND seeks its rarest first, and works out its cost.
 static void order_children(Matcher *matcher, Match *match) {
     NodeKind kind = match->node->kind;
-    qsort(match->children, match->child_count, sizeof(Match *),
-          kind == NODE_OR ? compare_ceilings : compare_costs);
+    qsort(match->children, match->child_count, sizeof(Match *), compare_costs);
     if (kind == NODE_NOT) {
         match->cost = NO_MORE_DOCUMENTS;
         return;
     }
-    for (size_t i = 0; i < match->child_count; i++) {
-        match->ceiling += match->children[i]->ceiling;
+    for (size_t i = 0; i < match->child_count; i++)
         match->cost += i == 0 || kind == NODE_OR ? match->children[i]->cost : 0;
-    }
-    if (kind == NODE_TERM && match->cost > 0)
-        match->ceiling = matcher->scoring->idf[match->node->number] * BM25_SATURATION;
-    match->block_ceiling = match->ceiling;
     if (kind == NODE_OR)
-        match->leading.items = allocate(matcher->task, match->child_count, sizeof(void *));
-    for (size_t i = 0; match->leading.items && i < match->child_count; i++)
-        heap_push(&match->leading, match->children[i], match_precedes);
+        match->by_document.items = allocate(matcher->task, match->child_count, sizeof(void *));
+    for (size_t i = 0; match->by_document.items && i < match->child_count; i++)
+        heap_push(&match->by_document, match->children[i], match_precedes);
 }
 
 static Match *build(Matcher *matcher, const Node *node) {
@@ -124,4 +117,5 @@ void matcher_close(Matcher *matcher) {
     ARRAY_FREE(&matcher->starts[0]);
     ARRAY_FREE(&matcher->starts[1]);
     ARRAY_FREE(&matcher->counts);
+    free(matcher->column_tfs);
 }

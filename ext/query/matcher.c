@@ -15,13 +15,13 @@ static uint32_t seek_all(Matcher *matcher, Match *match, uint32_t target) {
 }
 
 static uint32_t seek_any(Matcher *matcher, Match *match, uint32_t target) {
-    Heap *leading = &match->leading;
-    while (leading->count > 0) {
-        Match *first = leading->items[0];
-        if (first->document >= (int32_t)target)
+    Heap *heap = &match->by_document;
+    while (heap->count > 0) {
+        Match *first = heap->items[0];
+        if (first->queued >= (int32_t)target && first->queued == first->document)
             return (uint32_t)first->document;
-        heap_update_top(leading, match_advance(matcher, first, target) != NO_MORE_DOCUMENTS,
-                        match_precedes);
+        first->queued = (int32_t)match_seek(matcher, first, target);
+        heap_update_top(heap, first->queued != NO_MORE_DOCUMENTS, match_precedes);
     }
     return NO_MORE_DOCUMENTS;
 }
@@ -33,12 +33,9 @@ static uint32_t seek_live(const Matcher *matcher, uint32_t target) {
 }
 
 uint32_t match_advance(Matcher *matcher, Match *match, uint32_t target) {
-    uint32_t found = !match->node                    ? atom_seek(matcher->task, match->atom, target)
-                     : match->node->kind == NODE_OR  ? seek_any(matcher, match, target)
-                     : match->node->kind == NODE_NOT ? seek_live(matcher, target)
-                                                     : seek_all(matcher, match, target);
-    match->document = (int32_t)found;
-    return found;
+    return match->node->kind == NODE_OR    ? seek_any(matcher, match, target)
+           : match->node->kind == NODE_NOT ? seek_live(matcher, target)
+                                           : seek_all(matcher, match, target);
 }
 
 // NULL on failure.
@@ -69,29 +66,49 @@ static bool find_occurrences(Matcher *matcher, Match *match, size_t side, Occurr
     return task_ok(matcher->task) && found->starts->count > 0;
 }
 
-static bool count_term(Matcher *matcher, const Match *match, double tf) {
-    return !matcher->wants_counts ||
-           ARRAY_PUSH(matcher->task, &matcher->counts, (TermCount){match->node->number, tf});
+static bool count_term(Matcher *matcher, const Match *match, double strength) {
+    return ARRAY_PUSH(matcher->task, &matcher->counts, (TermCount){match->node->number, strength});
+}
+
+static double strength_by_column(Matcher *matcher, uint32_t document, const Numbers *starts) {
+    const Segment *segment = matcher->member->segment;
+    const Layout *layout = layout_of(matcher, document);
+    uint32_t columns = segment->summary.columns;
+    if (!matcher->column_tfs)
+        matcher->column_tfs = allocate(matcher->task, columns, sizeof *matcher->column_tfs);
+    if (!layout || !matcher->column_tfs)
+        return 0;
+    for (size_t i = 0; i < starts->count; i++) {
+        uint32_t column = layout->columns.items[layout_value_at(layout, starts->items[i])];
+        if (column < columns)
+            matcher->column_tfs[column]++;
+    }
+    double strength = 0;
+    for (uint32_t column = 0; column < columns; matcher->column_tfs[column++] = 0)
+        if (matcher->column_tfs[column] > 0)
+            strength += bm25_strength(scale_of(matcher->scoring->scale, column),
+                                      matcher->column_tfs[column],
+                                      column_length(matcher->task, segment, document, column));
+    return strength;
 }
 
 static bool count_occurrences(Matcher *matcher, const Match *match, const Numbers *starts) {
-    Weights weights = matcher->scoring->weights;
-    if (!weights.of_column || !matcher->wants_counts)
-        return count_term(matcher, match, (double)starts->count);
-    const Layout *layout = layout_of(matcher, (uint32_t)match->document);
-    double tf = 0;
-    for (size_t i = 0; layout && i < starts->count; i++) {
-        uint32_t column = layout->columns.items[layout_value_at(layout, starts->items[i])];
-        tf += column < weights.count ? weights.of_column[column] : 0;
-    }
-    return layout && count_term(matcher, match, tf);
+    const Segment *segment = matcher->member->segment;
+    Scale scale = matcher->scoring->scale;
+    uint32_t document = (uint32_t)match->document;
+    return !matcher->wants_counts ||
+           count_term(matcher, match,
+                      scale_is_simple(scale, segment)
+                          ? bm25_strength(scale.columns[0], (uint32_t)starts->count,
+                                          document_total(matcher->task, segment, document))
+                          : strength_by_column(matcher, document, starts));
 }
 
 static bool confirm_term(Matcher *matcher, Match *match) {
     const Term *term = match_term(matcher, match);
-    bool is_weighted = matcher->wants_counts && matcher->scoring->weights.of_column;
-    if (term->slot_count == 1 && term->column == ANY_COLUMN && !is_weighted)
-        return count_term(matcher, match, atom_tf(match->children[0]->atom));
+    if (term->slot_count == 1 && term->column == ANY_COLUMN)
+        return !matcher->wants_counts ||
+               count_term(matcher, match, atom_strength(matcher->task, match->atom));
     Occurrences found;
     return find_occurrences(matcher, match, 0, &found) &&
            count_occurrences(matcher, match, found.starts);
@@ -128,20 +145,13 @@ static bool matches(Matcher *matcher, Match *match, int32_t document) {
 
 // Confirms an OR's children from index `at` of its heap down. One that is past the OR's document
 // has only such children below it, so the descent stops there.
-static bool confirm_leading(Matcher *matcher, const Match *match, size_t at) {
-    if (at >= match->leading.count ||
-        ((const Match *)match->leading.items[at])->document != match->document)
+static bool confirm_any(Matcher *matcher, const Match *match, size_t at) {
+    Match *child = at < match->by_document.count ? match->by_document.items[at] : NULL;
+    if (!child || child->queued != match->document)
         return false;
-    bool any = match_confirm(matcher, match->leading.items[at]);
+    bool any = child->document == match->document && match_confirm(matcher, child);
     for (size_t below = 2 * at + 1; below <= 2 * at + 2 && (matcher->wants_counts || !any); below++)
-        any |= confirm_leading(matcher, match, below);
-    return any;
-}
-
-static bool confirm_any(Matcher *matcher, const Match *match) {
-    bool any = confirm_leading(matcher, match, 0);
-    for (size_t i = 0; i < match->lagging; i++)
-        any |= matches(matcher, match->children[i], match->document);
+        any |= confirm_any(matcher, match, below);
     return any;
 }
 
@@ -162,7 +172,7 @@ bool match_confirm(Matcher *matcher, Match *match) {
     case NODE_AND:
         return confirm_all(matcher, match);
     case NODE_OR:
-        return confirm_any(matcher, match);
+        return confirm_any(matcher, match, 0);
     default:
         return confirm_absent(matcher, match);
     }

@@ -3,13 +3,13 @@
 // and only for documents that got that far.
 #pragma once
 
-#include "query/atom_postings.h"
 #include "query/proximity.h"
+#include "query/strengths.h"
 #include "store/documents.h"
 
 typedef struct {
     const double *of_column; // NULL if they are all 1
-    size_t count;
+    size_t count;            // of the index's columns
 } Weights;
 
 // What all the segments of a search share.
@@ -17,30 +17,26 @@ typedef struct {
     const Query *query;
     SnapshotAtoms atoms;
     bool is_wanted; // or else all scores are 0
-    Weights weights;
-    double greatest_weight, mean_total;
+    Scale scale;
     double *idf; // of each term
 } Scoring;
 
+// The atoms of a term that has several are its children. A term of one is that atom itself.
 typedef struct Match {
-    const Node *node;        // NULL for an atom
-    int32_t document;        // -1 before the first seek
-    uint64_t cost;           // about how many documents it may match
-    double ceiling;          // the most that it can add to any score
-    double block_ceiling;    // the same, within the current window of documents
-    struct Match **children; // a term's are its distinct atoms
-    size_t child_count;
+    const Node *node; // NULL for a term's child
+    int32_t document; // -1 before the first seek
+    int32_t queued;   // its key in an OR's heap, which may lag because pruning moves atoms too
+    uint64_t cost;    // about how many documents it may match
     AtomCursor *atom;
-    struct Match **slots; // of a term: for each slot, the child that is its atom
-    // For OR: the first `lagging` children are asked only about documents that the others find.
-    // Those others are in `leading`, with the one on the least document on top.
-    size_t lagging;
-    Heap leading;
+    struct Match **children; // the cheapest first
+    size_t child_count;
+    struct Match **slots; // of a term: each slot's atom
+    Heap by_document;     // an OR's children
 } Match;
 
 typedef struct {
     uint32_t term;
-    double tf;
+    double strength;
 } TermCount;
 
 typedef struct {
@@ -53,7 +49,8 @@ typedef struct {
     DocumentReader documents;
     uint32_t layout_document;
     Layout layout;
-    Numbers starts[2]; // scratch for the one or two terms being confirmed
+    Numbers starts[2];    // scratch for the one or two terms being confirmed
+    uint32_t *column_tfs; // scratch, all zero between uses
     bool wants_counts;
     ARRAY(TermCount) counts; // of the terms in the branches that matched; may repeat
 } Matcher;
@@ -61,16 +58,28 @@ typedef struct {
 bool matcher_open(Task *task, Matcher *matcher, Scoring *scoring, uint32_t member, uint32_t end);
 void matcher_close(Matcher *matcher);
 
+// For a node that is not an atom.
 uint32_t match_advance(Matcher *matcher, Match *match, uint32_t target);
 
 // Moves forward to the first live document from `target` on that may match.
 static inline uint32_t match_seek(Matcher *matcher, Match *match, uint32_t target) {
-    return match->document >= (int32_t)target ? (uint32_t)match->document
-                                              : match_advance(matcher, match, target);
+    if (match->document < (int32_t)target)
+        match->document = (int32_t)(match->atom ? atom_seek(matcher->task, match->atom, target)
+                                                : match_advance(matcher, match, target));
+    return (uint32_t)match->document;
 }
 
 // Whether the document that the node is on matches. If so, adds to `matcher->counts`.
 bool match_confirm(Matcher *matcher, Match *match);
+
+// A turn of a loop may visit every node, so a larger query polls more often.
+static inline bool matcher_tick(const Matcher *matcher, size_t *work) {
+    *work += matcher->scoring->query->nodes.count;
+    if (*work < 4096)
+        return task_ok(matcher->task);
+    *work = 0;
+    return task_poll(matcher->task);
+}
 
 // Whether it may match a document that has none of the query's words, as an exclusion does.
 static inline bool match_may_lack_words(const Match *match) {
@@ -78,7 +87,7 @@ static inline bool match_may_lack_words(const Match *match) {
 }
 
 static inline bool match_precedes(const void *first, const void *second) {
-    return ((const Match *)first)->document < ((const Match *)second)->document;
+    return ((const Match *)first)->queued < ((const Match *)second)->queued;
 }
 
 static inline const Term *match_term(const Matcher *matcher, const Match *match) {

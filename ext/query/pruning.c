@@ -1,109 +1,229 @@
 #include "query/pruning.h"
 
-#include "query/bm25.h"
-
-// With more terms than this, windows are so short that they cost more than they save.
+// With more terms than this, windows cost more than they save, so the segment is one window.
 enum { MOST_TERMS_FOR_WINDOWS = 32 };
 
-// The margin allows for rounding, since a bound is summed in another order than the score. A tie
-// counts as reaching, because the document may still win by its key.
-static bool reaches(double bound, double threshold) {
-    return bound * (1 + 1e-9) >= threshold;
-}
+// A bound is summed in another order than the score, and so rounds differently.
+#define MARGIN 1e-9
 
-void prune_children(Matcher *matcher, double threshold) {
-    Match *root = matcher->root;
-    if (root->node->kind != NODE_OR)
-        return;
-    size_t lagging = 0;
-    for (double sum = 0; lagging < root->child_count; lagging++) {
-        sum += root->children[lagging]->ceiling;
-        if (reaches(sum, threshold))
-            break;
-    }
-    if (lagging == root->lagging)
-        return;
-    root->lagging = lagging;
-    root->leading.count = 0;
-    for (size_t i = lagging; i < root->child_count; i++)
-        heap_push(&root->leading, root->children[i], match_precedes);
-}
-
-// A phrase occurs no more often than any of its words.
-static double term_block_ceiling(const Matcher *matcher, const Match *match, uint32_t target,
-                                 uint32_t *window_end) {
-    const Scoring *scoring = matcher->scoring;
-    double ceiling = match->ceiling;
-    for (size_t i = 0; i < match->child_count; i++) {
-        BlockBound bound = atom_bound(matcher->task, match->children[i]->atom, target);
-        double its_own = bm25_block_ceiling(scoring->idf[match->node->number], bound,
-                                            scoring->greatest_weight, scoring->mean_total);
-        ceiling = MIN(ceiling, its_own);
-        *window_end = MIN(*window_end, MAX(bound.last_document, target));
-    }
-    return ceiling;
-}
-
-static double block_ceiling(const Matcher *matcher, Match *match, uint32_t target,
-                            uint32_t *window_end) {
+static void list_terms(Pruner *pruner, Match *match, bool is_required) {
+    const Matcher *matcher = pruner->matcher;
     NodeKind kind = match->node->kind;
-    double ceiling = kind == NODE_TERM ? term_block_ceiling(matcher, match, target, window_end) : 0;
+    if (kind == NODE_TERM)
+        ARRAY_PUSH(matcher->task, &pruner->terms,
+                   (Contender){match->atom ? match->slots : match->children,
+                               match->atom ? 1 : match->child_count,
+                               matcher->scoring->idf[match->node->number],
+                               .is_required = is_required});
     for (size_t i = 0; kind != NODE_TERM && kind != NODE_NOT && i < match->child_count; i++)
-        ceiling += block_ceiling(matcher, match->children[i], target, window_end);
-    return match->block_ceiling = ceiling;
+        list_terms(pruner, match->children[i], is_required && kind != NODE_OR);
 }
 
-bool window_may_reach(Matcher *matcher, uint32_t target, double threshold, uint32_t *window_end) {
-    const Query *query = matcher->scoring->query;
-    *window_end = NO_MORE_DOCUMENTS - 1;
-    if (query->slots.count + query->children.count <= 2 * (size_t)MOST_TERMS_FOR_WINDOWS)
-        block_ceiling(matcher, matcher->root, target, window_end);
-    return reaches(matcher->root->block_ceiling, threshold);
+// The optional terms from the weakest up, and then the required ones from the commonest down.
+static int compare_terms(const void *a, const void *b) {
+    const Contender *left = a, *right = b;
+    if (left->is_required != right->is_required)
+        return left->is_required - right->is_required;
+    uint64_t left_cost = left->atoms[0]->cost, right_cost = right->atoms[0]->cost;
+    return left->is_required ? (left_cost < right_cost) - (left_cost > right_cost)
+                             : (left->overall > right->overall) - (left->overall < right->overall);
 }
 
-static double document_ceiling(const Matcher *matcher, const Match *match, double length_norm);
-
-static double leading_ceiling(const Matcher *matcher, const Match *match, size_t at,
-                              double length_norm) {
-    if (at >= match->leading.count ||
-        ((const Match *)match->leading.items[at])->document != match->document)
-        return 0;
-    return document_ceiling(matcher, match->leading.items[at], length_norm) +
-           leading_ceiling(matcher, match, 2 * at + 1, length_norm) +
-           leading_ceiling(matcher, match, 2 * at + 2, length_norm);
-}
-
-// For the document that the node is on, and without its lagging children.
-static double document_ceiling(const Matcher *matcher, const Match *match, double length_norm) {
-    NodeKind kind = match->node->kind;
-    if (kind == NODE_OR)
-        return leading_ceiling(matcher, match, 0, length_norm);
-    if (kind == NODE_TERM) {
-        uint32_t tf = UINT32_MAX;
-        for (size_t i = 0; i < match->child_count; i++) {
-            uint32_t its_own = atom_tf(match->children[i]->atom);
-            tf = MIN(tf, its_own);
-        }
-        return bm25_score(matcher->scoring->idf[match->node->number],
-                          tf * matcher->scoring->greatest_weight, length_norm);
+// A phrase is no stronger than any of its words.
+static void bound_overall(Task *task, Contender *term) {
+    term->greatest = INFINITY;
+    for (size_t i = 0; i < term->atom_count; i++) {
+        double its_own = atom_overall_ceiling(task, term->atoms[i]->atom);
+        term->greatest = MIN(term->greatest, its_own);
     }
-    double ceiling = 0;
-    for (size_t i = 0; kind != NODE_NOT && i < match->child_count; i++)
-        ceiling += document_ceiling(matcher, match->children[i], length_norm);
+    term->overall = term->ceiling = bm25_score(term->idf, term->greatest);
+}
+
+bool pruner_open(Pruner *pruner, Matcher *matcher) {
+    Task *task = matcher->task;
+    *pruner = (Pruner){.matcher = matcher};
+    list_terms(pruner, matcher->root, true);
+    for (size_t i = 0; i < pruner->terms.count && task_ok(task); i++) {
+        bound_overall(task, &pruner->terms.items[i]);
+        pruner->overall += pruner->terms.items[i].overall;
+    }
+    ARRAY_SORT(&pruner->terms, compare_terms);
+    pruner->leaders.items = allocate(task, pruner->terms.count, sizeof(void *));
+    return task_ok(task);
+}
+
+void pruner_close(Pruner *pruner) {
+    ARRAY_FREE(&pruner->terms);
+    free(pruner->leaders.items);
+}
+
+static Contender *last_term(const Pruner *pruner) {
+    return &pruner->terms.items[pruner->terms.count - 1];
+}
+
+static bool leader_precedes(const void *first, const void *second) {
+    return ((const Contender *)first)->queued < ((const Contender *)second)->queued;
+}
+
+// From the window's ceilings and the goal.
+static void choose_leaders(Pruner *pruner) {
+    Contender *terms = pruner->terms.items;
+    size_t count = pruner->terms.count;
+    double sum = 0;
+    pruner->followers = 0;
+    for (size_t i = 0; i < count; i++) {
+        terms[i].ceilings_below = sum;
+        terms[i].least = 0;
+        sum += terms[i].ceiling;
+        pruner->followers += sum < pruner->goal;
+    }
+    if (last_term(pruner)->is_required)
+        pruner->followers = MAX(pruner->followers, count - 1);
+    pruner->leaders.count = 0;
+    for (size_t i = pruner->followers; i < count; i++) {
+        terms[i].least = bm25_strength_for(terms[i].idf, pruner->goal - (sum - terms[i].ceiling));
+        terms[i].queued = terms[i].atoms[0]->document;
+        heap_push(&pruner->leaders, &terms[i], leader_precedes);
+    }
+}
+
+static void raise_threshold(Pruner *pruner, double threshold) {
+    pruner->threshold = threshold;
+    pruner->goal = threshold - MARGIN * MAX(threshold, pruner->overall);
+    double sum = 0;
+    size_t weak = 0;
+    while (weak < pruner->terms.count && (sum += pruner->terms.items[weak].overall) < pruner->goal)
+        weak++;
+    pruner->fewest_followers = weak < pruner->terms.count && last_term(pruner)->is_required
+                                   ? pruner->terms.count - 1
+                                   : weak;
+    if (pruner->has_window && weak < pruner->terms.count)
+        choose_leaders(pruner);
+}
+
+// Passes over what the terms that may lead have no strong block in.
+static uint32_t find_window_start(const Pruner *pruner, uint32_t target) {
+    uint32_t start = NO_MORE_DOCUMENTS;
+    for (size_t i = pruner->fewest_followers; i < pruner->terms.count; i++) {
+        const Contender *term = &pruner->terms.items[i];
+        const Match *atom = term->atoms[0];
+        uint32_t own = (uint32_t)MAX((int32_t)target, atom->document);
+        if (i == pruner->fewest_followers && term == last_term(pruner) && own != NO_MORE_DOCUMENTS)
+            own = atom_skip_weak_blocks(
+                pruner->matcher->task, atom->atom, own,
+                bm25_strength_for(term->idf, pruner->goal - (pruner->overall - term->overall)));
+        start = MIN(start, own);
+    }
+    return start;
+}
+
+static void bound_in_window(Task *task, Contender *term, uint32_t first, uint32_t last) {
+    term->greatest = INFINITY;
+    for (size_t i = 0; i < term->atom_count && term->greatest > 0; i++) {
+        const Match *atom = term->atoms[i];
+        double its_own =
+            atom->document > (int32_t)last ? 0 : atom_ceiling(task, atom->atom, first, last);
+        term->greatest = MIN(term->greatest, its_own);
+    }
+    term->ceiling = bm25_score(term->idf, term->greatest);
+}
+
+// Returns the window's first document.
+static uint32_t open_window(Pruner *pruner, uint32_t target) {
+    Task *task = pruner->matcher->task;
+    Contender *terms = pruner->terms.items;
+    pruner->window_end = NO_MORE_DOCUMENTS - 1;
+    if (pruner->terms.count <= MOST_TERMS_FOR_WINDOWS) {
+        target = find_window_start(pruner, target);
+        if (target == NO_MORE_DOCUMENTS)
+            return target;
+        for (size_t i = pruner->fewest_followers; i < pruner->terms.count; i++) {
+            uint32_t end = atom_block_end(task, terms[i].atoms[0]->atom, target);
+            pruner->window_end = MIN(pruner->window_end, end);
+        }
+        for (size_t i = 0; i < pruner->terms.count; i++)
+            bound_in_window(task, &terms[i], target, pruner->window_end);
+    }
+    pruner->has_window = true;
+    choose_leaders(pruner);
+    return target;
+}
+
+// The most that the term adds to the document's score. Where it is missing, `*next` rises to where
+// a required term may next be found.
+static inline double term_ceiling(Matcher *matcher, const Contender *term, uint32_t document,
+                                  uint32_t *next) {
+    double strength = term->greatest;
+    for (size_t i = 0; i < term->atom_count && strength >= term->least; i++) {
+        uint32_t found = match_seek(matcher, term->atoms[i], document);
+        if (found != document) {
+            *next = term->is_required ? found : *next;
+            return term->is_required ? -INFINITY : 0;
+        }
+        double its_own = atom_strength(matcher->task, term->atoms[i]->atom);
+        strength = MIN(strength, its_own);
+    }
+    return bm25_score(term->idf, strength);
+}
+
+// For the leaders from index `at` of their heap down.
+static double leaders_ceiling(const Pruner *pruner, size_t at, uint32_t document, uint32_t *next) {
+    const Contender *term = pruner->leaders.items[at];
+    if (term->queued != (int32_t)document)
+        return 0;
+    double ceiling = term_ceiling(pruner->matcher, term, document, next);
+    for (size_t below = 2 * at + 1; below <= 2 * at + 2 && below < pruner->leaders.count; below++)
+        ceiling += leaders_ceiling(pruner, below, document, next);
     return ceiling;
 }
 
-bool document_may_reach(Matcher *matcher, double length_norm, double threshold) {
-    const Match *root = matcher->root;
-    uint32_t document = (uint32_t)root->document;
-    double known = document_ceiling(matcher, root, length_norm), unknown = 0;
-    for (size_t i = 0; i < root->lagging; i++)
-        unknown += root->children[i]->block_ceiling;
-    for (size_t i = root->lagging; i-- > 0 && reaches(known + unknown, threshold);) {
-        Match *child = root->children[i];
-        unknown = i > 0 ? unknown - child->block_ceiling : 0;
-        if (match_seek(matcher, child, document) == document)
-            known += document_ceiling(matcher, child, length_norm);
+static bool may_reach(const Pruner *pruner, uint32_t document, uint32_t *next) {
+    double known = leaders_ceiling(pruner, 0, document, next);
+    for (size_t i = pruner->followers; i-- > 0;) {
+        const Contender *term = &pruner->terms.items[i];
+        if (known + term->ceiling + term->ceilings_below < pruner->goal)
+            return false;
+        known += term_ceiling(pruner->matcher, term, document, next);
     }
-    return reaches(known + unknown, threshold);
+    return known >= pruner->goal;
+}
+
+// The first document from `target` on in which a leader is strong enough, or one past the window.
+static uint32_t next_of_leaders(Pruner *pruner, uint32_t target) {
+    while (true) {
+        Contender *term = pruner->leaders.items[0];
+        Match *atom = term->atoms[0];
+        if (term->queued >= (int32_t)target && term->queued == atom->document)
+            return (uint32_t)atom->document;
+        if (term->least > 0 && atom->document < (int32_t)target)
+            atom->document = (int32_t)atom_seek_strong(pruner->matcher->task, atom->atom, target,
+                                                       pruner->window_end, term->least);
+        term->queued = (int32_t)match_seek(pruner->matcher, atom, target);
+        heap_sink_top(&pruner->leaders, leader_precedes);
+    }
+}
+
+// With one term there is no sum, so its ceiling is exact.
+static bool window_can_only_tie(const Pruner *pruner) {
+    return pruner->terms.count == 1 && last_term(pruner)->ceiling <= pruner->threshold;
+}
+
+uint32_t pruner_next(Pruner *pruner, uint32_t target, double threshold, bool ties_lose) {
+    Task *task = pruner->matcher->task;
+    if (threshold > pruner->threshold)
+        raise_threshold(pruner, threshold);
+    if (pruner->fewest_followers == pruner->terms.count)
+        return NO_MORE_DOCUMENTS;
+    for (size_t work = 0; target != NO_MORE_DOCUMENTS && matcher_tick(pruner->matcher, &work);) {
+        if (!pruner->has_window || target > pruner->window_end)
+            target = open_window(pruner, target);
+        if (target == NO_MORE_DOCUMENTS)
+            break;
+        bool is_hopeless = pruner->leaders.count == 0 || (ties_lose && window_can_only_tie(pruner));
+        uint32_t document = is_hopeless ? NO_MORE_DOCUMENTS : next_of_leaders(pruner, target);
+        target = document > pruner->window_end ? pruner->window_end + 1 : document + 1;
+        if (document <= pruner->window_end && may_reach(pruner, document, &target))
+            return task_ok(task) ? document : NO_MORE_DOCUMENTS;
+    }
+    return NO_MORE_DOCUMENTS;
 }

@@ -1,16 +1,45 @@
-// Block-max MaxScore: three ways to see that a document cannot reach the score of the best few
-// found so far. Each only ever overestimates, so the best few are those of scoring every match.
+// Finds the documents whose score may reach a threshold, without visiting most of the others. This
+// is block-max MaxScore.
+//
+// It sees a query as a flat list of the terms that can add to a score. Some of them *lead*: only
+// their documents are candidates. The rest are asked about a candidate one by one, for as long as
+// it can still reach the threshold. If every match needs some term, the rarest such term leads.
+// Otherwise all lead but the weakest, which together could not reach the threshold. Bounds are
+// taken anew for each *window* of documents, which ends where a leader's block does.
+//
+// It moves the matcher's own cursors, so a candidate is confirmed where they stand.
 #pragma once
 
 #include "query/matcher.h"
 
-// Children of a root OR that together cannot reach the threshold stop proposing documents.
-void prune_children(Matcher *matcher, double threshold);
+typedef struct {
+    Match **atoms; // the rarest first
+    size_t atom_count;
+    double idf;
+    bool is_required;
+    int32_t queued;        // its key among the leaders, which may lag behind its first atom
+    double overall;        // the most that it adds to any score
+    double greatest;       // its strength, in the window
+    double ceiling;        // the score of that
+    double ceilings_below; // the sum of those of the terms before it in the list
+    double least;          // a leader's document that is weaker cannot reach the threshold
+} Contender;
 
-// Whether any document from `target` to `*window_end`, which this sets, could reach the threshold,
-// going by the skip entries alone.
-bool window_may_reach(Matcher *matcher, uint32_t target, double threshold, uint32_t *window_end);
+typedef struct {
+    Matcher *matcher;
+    ARRAY(Contender) terms; // those that follow, the last to be asked first; and then the leaders
+    size_t followers;
+    size_t fewest_followers; // in any window, at the present threshold
+    Heap leaders;
+    double threshold, goal; // the goal is a little less, to allow for rounding
+    double overall;         // the sum of the terms'
+    bool has_window;
+    uint32_t window_end;
+} Pruner;
 
-// Whether the root's document could reach the threshold, going by counts alone. The document must
-// lie in the window that window_may_reach last set.
-bool document_may_reach(Matcher *matcher, double length_norm, double threshold);
+bool pruner_open(Pruner *pruner, Matcher *matcher);
+void pruner_close(Pruner *pruner);
+
+// The first candidate from `target` on, or NO_MORE_DOCUMENTS. The threshold is above 0, and never
+// falls. With `ties_lose`, some documents that can only equal it are passed over too.
+uint32_t pruner_next(Pruner *pruner, uint32_t target, double threshold, bool ties_lose);

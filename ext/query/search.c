@@ -2,7 +2,6 @@
 
 #include "base/key.h"
 #include "base/sort.h"
-#include "query/bm25.h"
 
 #ifndef INVINDEX_TINY_BLOCKS
 enum {
@@ -24,12 +23,22 @@ enum {
 
 enum { RANKING_GROWTH = 8 };
 
+static void scale_columns(Task *task, Scale *scale, const Snapshot *snapshot, Weights weights) {
+    Totals totals = snapshot_totals(snapshot);
+    scale->columns = allocate(task, weights.count, sizeof *scale->columns);
+    scale->count = (uint32_t)weights.count;
+    for (uint32_t column = 0; scale->columns && column < scale->count; column++) {
+        uint64_t tokens = scale->count == 1 ? totals.tokens : 0;
+        for (size_t i = 0; scale->count > 1 && i < snapshot->members.count; i++)
+            tokens += member_column_tokens(&snapshot->members.items[i], column);
+        scale->columns[column] =
+            (ColumnScale){weights.of_column ? weights.of_column[column] : 1,
+                          tokens ? BM25_B * (double)totals.files / (double)tokens : 0};
+    }
+}
+
 static void weigh_terms(Task *task, Scoring *scoring, Totals totals) {
     const Query *query = scoring->query;
-    scoring->mean_total = totals.tokens ? (double)totals.tokens / (double)MAX(totals.files, 1) : 1;
-    scoring->greatest_weight = scoring->weights.of_column ? 0 : 1;
-    for (size_t i = 0; scoring->weights.of_column && i < scoring->weights.count; i++)
-        scoring->greatest_weight = MAX(scoring->greatest_weight, scoring->weights.of_column[i]);
     scoring->idf = allocate(task, query->terms.count, sizeof *scoring->idf);
     for (size_t i = 0; scoring->idf && i < query->terms.count; i++) {
         const Term *term = &query->terms.items[i];
@@ -43,16 +52,16 @@ static void weigh_terms(Task *task, Scoring *scoring, Totals totals) {
 bool search_open(Task *task, Search *search, const Query *query, const Snapshot *snapshot,
                  const Weights *weights) {
     size_t count = snapshot->members.count;
-    *search = (Search){.scoring = {.query = query,
-                                   .is_wanted = weights != NULL,
-                                   .weights = weights ? *weights : (Weights){0}},
+    *search = (Search){.scoring = {.query = query, .is_wanted = weights != NULL},
                        .lanes = allocate(task, count, sizeof *search->lanes),
                        .heap.items = allocate(task, count, sizeof(void *))};
     file_scan_open(task, &search->files, snapshot->members.items, count);
     for (size_t i = 0; i < search->files.lane_count; i++)
         search->lanes[i].file = &search->files.lanes[i];
-    if (snapshot_atoms_open(task, &search->scoring.atoms, query, snapshot))
+    if (snapshot_atoms_open(task, &search->scoring.atoms, query, snapshot) && weights) {
+        scale_columns(task, &search->scoring.scale, snapshot, *weights);
         weigh_terms(task, &search->scoring, snapshot_totals(snapshot));
+    }
     return task_ok(task);
 }
 
@@ -62,6 +71,7 @@ void search_close(Search *search) {
     free(search->lanes);
     free(search->heap.items);
     free(search->scoring.idf);
+    free(search->scoring.scale.columns);
     snapshot_atoms_close(&search->scoring.atoms);
     file_scan_close(&search->files);
     *search = (Search){0};

@@ -1,6 +1,5 @@
 #include "query/segment_search.h"
 
-#include "query/bm25.h"
 #include "query/pruning.h"
 
 static int compare_counts(const void *a, const void *b) {
@@ -10,20 +9,20 @@ static int compare_counts(const void *a, const void *b) {
 
 // Rounding depends on the order of a sum. Terms are added in the query's order, so that a score is
 // the same to the last bit with or without pruning.
-static double score_of(Matcher *matcher, double length_norm) {
+static double score_of(Matcher *matcher) {
     const TermCount *counts = matcher->counts.items;
     double score = 0;
     ARRAY_SORT(&matcher->counts, compare_counts);
     for (size_t i = 0; i < matcher->counts.count; i++)
         if (i == 0 || counts[i].term != counts[i - 1].term)
-            score += bm25_score(matcher->scoring->idf[counts[i].term], counts[i].tf, length_norm);
+            score += bm25_score(matcher->scoring->idf[counts[i].term], counts[i].strength);
     return score;
 }
 
 // A file that was left out has no words, so an exclusion would match it but for its status.
 static bool is_left_out(Matcher *matcher, uint32_t document) {
     return match_may_lack_words(matcher->root) &&
-           document_total(matcher->task, &matcher->documents, document) == 0 &&
+           document_total(matcher->task, matcher->member->segment, document) == 0 &&
            document_read(matcher->task, &matcher->documents, document).status != STATUS_INDEXED;
 }
 
@@ -32,28 +31,12 @@ static bool confirm(Matcher *matcher, uint32_t document) {
     return match_confirm(matcher, matcher->root) && !is_left_out(matcher, document);
 }
 
-static double length_norm_of(Matcher *matcher, uint32_t document) {
-    return bm25_length_norm(document_total(matcher->task, &matcher->documents, document),
-                            matcher->scoring->mean_total);
-}
-
-// A turn of a loop may visit every node, so a larger query polls more often.
-static bool tick(const Matcher *matcher, size_t *work) {
-    *work += matcher->scoring->query->nodes.count;
-    if (*work < 4096)
-        return task_ok(matcher->task);
-    *work = 0;
-    return task_poll(matcher->task);
-}
-
 static void find_all(Matcher *matcher, uint32_t target, Matches *found) {
-    for (size_t work = 0; target < matcher->end && tick(matcher, &work); target++) {
+    for (size_t work = 0; target < matcher->end && matcher_tick(matcher, &work); target++) {
         target = match_seek(matcher, matcher->root, target);
         if (target >= matcher->end || !confirm(matcher, target))
             continue;
-        double score =
-            matcher->wants_counts ? score_of(matcher, length_norm_of(matcher, target)) : 0;
-        ARRAY_PUSH(matcher->task, found, (Scored){score, target});
+        ARRAY_PUSH(matcher->task, found, (Scored){score_of(matcher), target});
     }
 }
 
@@ -83,7 +66,7 @@ void segment_find_all(Task *task, Scoring *scoring, uint32_t member, uint32_t fi
     const Slot *slot = scoring->is_wanted ? NULL : only_slot(scoring->query);
     if (slot) {
         AtomCursor atom;
-        atom_cursor_open(&atom, &scoring->atoms, member, slot->atom);
+        atom_cursor_open(&atom, &scoring->atoms, member, slot->atom, scoring->scale);
         copy_documents(task, &atom, first, end, found);
         atom_cursor_close(&atom);
         return;
@@ -113,40 +96,30 @@ static void add_best_score(Task *task, BestScores *best, double score) {
         best->threshold = *(const double *)heap->items[0];
 }
 
-// Scores the root's document, if it matches and might be among the best.
-static void score_candidate(Matcher *matcher, BestScores *best, Matches *found) {
-    uint32_t document = (uint32_t)matcher->root->document;
-    double length_norm = length_norm_of(matcher, document), threshold = best->threshold;
-    if ((threshold > 0 && !document_may_reach(matcher, length_norm, threshold)) ||
-        !confirm(matcher, document))
-        return;
-    double score = score_of(matcher, length_norm);
-    if (score >= threshold)
-        ARRAY_PUSH(matcher->task, found, (Scored){score, document});
-    if (score > threshold)
-        add_best_score(matcher->task, best, score);
-    if (best->threshold > threshold)
-        prune_children(matcher, best->threshold);
-}
-
+// Of the matches that tie, a segment's earlier ones have lesser keys and win.
 static void find_best(Matcher *matcher, BestScores *best, Matches *found) {
-    uint32_t target = 0, window_limit = 0; // the first document past the window
-    prune_children(matcher, best->threshold);
-    for (size_t work = 0; target != NO_MORE_DOCUMENTS && tick(matcher, &work);) {
-        if (best->threshold > 0 && target >= window_limit) {
-            bool may_reach = window_may_reach(matcher, target, best->threshold, &window_limit);
-            window_limit++;
-            if (!may_reach) {
-                target = window_limit;
-                continue;
-            }
-        }
-        target = match_seek(matcher, matcher->root, target);
-        if (target != NO_MORE_DOCUMENTS && (best->threshold == 0 || target < window_limit)) {
-            score_candidate(matcher, best, found);
-            target++;
-        }
+    Pruner pruner = {0};
+    size_t ties = 0; // with the present threshold
+    uint32_t target = 0;
+    for (size_t work = 0; target != NO_MORE_DOCUMENTS && matcher_tick(matcher, &work);) {
+        double threshold = best->threshold;
+        if (threshold > 0 && (pruner.matcher || pruner_open(&pruner, matcher)))
+            target = pruner_next(&pruner, target, threshold, ties >= best->wanted);
+        if (target == NO_MORE_DOCUMENTS)
+            break;
+        uint32_t document = match_seek(matcher, matcher->root, target);
+        bool is_candidate = threshold > 0 ? document == target : document != NO_MORE_DOCUMENTS;
+        target = document + is_candidate;
+        if (!is_candidate || !confirm(matcher, document))
+            continue;
+        double score = score_of(matcher);
+        if (score > threshold || (score == threshold && ties++ < best->wanted))
+            ARRAY_PUSH(matcher->task, found, (Scored){score, document});
+        if (score > threshold)
+            add_best_score(matcher->task, best, score);
+        ties = best->threshold > threshold ? 0 : ties;
     }
+    pruner_close(&pruner);
 }
 
 void segment_find_best(Task *task, Scoring *scoring, uint32_t member, BestScores *best,

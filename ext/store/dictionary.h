@@ -3,7 +3,7 @@
 //
 //   node  = size, entries                  entry = word, offset of the child
 //   leaf  = size, postings offset, positions offset, entries
-//   entry = word, df, total - df, the document if df is 1 or else postings size, positions size
+//   entry = word, df, total - df, postings size or else the only document, positions size
 //   word  = bytes shared with the one before, size of the rest, the rest
 #pragma once
 
@@ -13,7 +13,7 @@
 
 typedef struct {
     uint32_t df;
-    uint32_t only_document; // if df is 1
+    uint32_t only_document; // if there are no postings
     uint64_t total;
     Extent postings, positions;
 } WordEntry;

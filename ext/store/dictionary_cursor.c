@@ -31,13 +31,16 @@ static void open_leaf(Task *task, DictionaryCursor *cursor, uint64_t offset) {
     cursor->word.size = 0;
 }
 
-static inline void read_counts(ByteReader *in, WordEntry *entry) {
+static inline void read_counts(DictionaryCursor *cursor) {
+    ByteReader *in = &cursor->leaf;
+    WordEntry *entry = &cursor->entry;
     entry->df = read_varint32(in);
     entry->total = entry->df + read_varint(in);
     uint64_t document_or_size = read_varint(in);
-    entry->only_document = (uint32_t)document_or_size;
+    bool is_inline = entry->df == 1 && segment_inlines_lone_postings(cursor->stream.segment);
+    entry->only_document = is_inline ? (uint32_t)document_or_size : 0;
     entry->postings.offset += entry->postings.size;
-    entry->postings.size = entry->df == 1 ? 0 : document_or_size;
+    entry->postings.size = is_inline ? 0 : document_or_size;
     entry->positions.offset += entry->positions.size;
     entry->positions.size = read_varint(in);
 }
@@ -49,7 +52,7 @@ static bool settle(Task *task, DictionaryCursor *cursor, size_t shared, Bytes re
     if (cursor->leaf.failed || shared > cursor->word.size || rest.size == 0 ||
         shared + rest.size > MAX_WORD_BYTES + 1 || entry->df == 0 || entry->df > documents ||
         entry->total - entry->df >= (uint64_t)entry->df * INT32_MAX ||
-        (entry->df == 1 && entry->only_document >= documents))
+        entry->only_document >= documents)
         task_corrupt(task, "a dictionary entry");
     cursor->word.size = task_ok(task) ? shared : 0;
     cursor->is_on_word = buffer_append(task, &cursor->word, rest) && task_ok(task);
@@ -60,7 +63,7 @@ static bool settle(Task *task, DictionaryCursor *cursor, size_t shared, Bytes re
 static bool read_entry(Task *task, DictionaryCursor *cursor) {
     size_t shared = read_varint32(&cursor->leaf);
     Bytes rest = read_sized(&cursor->leaf);
-    read_counts(&cursor->leaf, &cursor->entry);
+    read_counts(cursor);
     return settle(task, cursor, shared, rest);
 }
 
@@ -125,7 +128,7 @@ static bool seek_from_root(Task *task, DictionaryCursor *cursor, Bytes target) {
     for (size_t matched = 0, size_before = 0; cursor->ordinal < end; cursor->ordinal++) {
         size_t shared = read_varint32(&cursor->leaf);
         Bytes rest = read_sized(&cursor->leaf);
-        read_counts(&cursor->leaf, &cursor->entry);
+        read_counts(cursor);
         if (shared > size_before)
             return task_corrupt(task, "a dictionary entry");
         size_before = shared + rest.size;

@@ -36,7 +36,7 @@ bool dictionary_add(Task *task, DictionaryWriter *writer, Bytes word, const Word
         buffer_append_varint(task, &writer->node, entry->positions.offset);
     }
     uint64_t numbers[] = {entry->df, entry->total - entry->df,
-                          entry->df == 1 ? entry->only_document : entry->postings.size,
+                          entry->postings.size ? entry->postings.size : entry->only_document,
                           entry->positions.size};
     add_entry(task, writer, word, numbers, LENGTH_OF(numbers));
     if (++writer->words % DICTIONARY_FANOUT == 0)

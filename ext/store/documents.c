@@ -54,13 +54,12 @@ static void write_low_bytes(Task *task, StreamWriter *stream, uint64_t number, s
     stream_send(task, stream);
 }
 
-bool document_write(Task *task, StreamWriter *streams, Document *document, const uint32_t *words) {
+bool document_write(Task *task, StreamWriter *streams, uint32_t number, Document *document,
+                    const uint32_t *words) {
     StreamWriter *ends = &streams[STREAM_ENDS], *stamps = &streams[STREAM_STAMPS];
-    uint64_t number = stream_written(&streams[STREAM_TOTALS]) / sizeof document->total;
     for (int i = 0; number == 0 && i < 2; i++)
         write_low_bytes(task, ends, 0, OFFSET_SIZE);
     write_word_list(task, &streams[STREAM_WORD_LISTS], document, words);
-    write_low_bytes(task, &streams[STREAM_TOTALS], document->total, sizeof document->total);
     stream_write(task, &streams[STREAM_KEYS], document->key);
     write_record(task, &streams[STREAM_RECORDS], document);
     write_low_bytes(task, ends, stream_written(&streams[STREAM_KEYS]), OFFSET_SIZE);
@@ -73,14 +72,13 @@ bool document_write(Task *task, StreamWriter *streams, Document *document, const
 
 DocumentReader document_reader(const Segment *segment) {
     return (DocumentReader){
-        stream_reader(segment, STREAM_TOTALS), stream_reader(segment, STREAM_ENDS),
-        stream_reader(segment, STREAM_KEYS),   stream_reader(segment, STREAM_RECORDS),
-        stream_reader(segment, STREAM_STAMPS), stream_reader(segment, STREAM_WORD_LISTS),
+        stream_reader(segment, STREAM_ENDS),       stream_reader(segment, STREAM_KEYS),
+        stream_reader(segment, STREAM_RECORDS),    stream_reader(segment, STREAM_STAMPS),
+        stream_reader(segment, STREAM_WORD_LISTS),
     };
 }
 
 void document_reader_close(DocumentReader *reader) {
-    stream_close(&reader->totals);
     stream_close(&reader->ends);
     stream_close(&reader->keys);
     stream_close(&reader->records);
@@ -128,7 +126,7 @@ static bool spans_bear_out(const Segment *segment, const Document *document) {
 
 Document document_read(Task *task, DocumentReader *reader, uint32_t document) {
     Document found = {.key = document_key(task, reader, document),
-                      .total = document_total(task, reader, document)};
+                      .total = document_total(task, reader->keys.segment, document)};
     ByteReader in = read_between_ends(task, reader, &reader->records, document);
     found.hash = read_u64(&in);
     uint32_t flags = read_varint32(&in);

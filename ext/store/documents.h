@@ -1,9 +1,10 @@
-// What a segment knows about each document. file_total and the key have streams of their own,
-// because ranking and ordering read them for many documents and nothing else.
+// What a segment knows about each document. The key has a stream of its own, as lengths have,
+// because ordering reads it for many documents and nothing else.
 #pragma once
 
 #include "base/document.h"
 #include "base/key.h"
+#include "store/lengths.h"
 #include "store/stream_reader.h"
 #include "store/stream_writer.h"
 
@@ -25,21 +26,17 @@ Totals document_totals(const Document *document);
 
 // Appends to the streams, which are indexed by Stream. `words` are the ordinals of the document's
 // distinct words, ascending. Fills in `document->word_list`.
-bool document_write(Task *task, StreamWriter *streams, Document *document, const uint32_t *words);
+bool document_write(Task *task, StreamWriter *streams, uint32_t number, Document *document,
+                    const uint32_t *words);
 
 typedef struct {
-    StreamReader totals, ends, keys, records, stamps, word_lists;
+    StreamReader ends, keys, records, stamps, word_lists;
 } DocumentReader;
 
 DocumentReader document_reader(const Segment *segment);
 void document_reader_close(DocumentReader *reader);
 
 // On failure these give zeros, and a NULL key. Bytes are valid until the reader's next use.
-static inline uint32_t document_total(Task *task, DocumentReader *reader, uint32_t document) {
-    const uint8_t *total = stream_peek(task, &reader->totals, (uint64_t)document * 4, 4);
-    return total ? load_u32(total) : 0;
-}
-
 Bytes document_key(Task *task, DocumentReader *reader, uint32_t document);
 
 // Where every key is a number, all have one size, and an integer is found without its ends.

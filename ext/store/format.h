@@ -8,6 +8,8 @@ enum { FORMAT_VERSION = 2 };
 #ifndef INVINDEX_TINY_BLOCKS
 enum {
     POSTINGS_BLOCK = 128,   // documents
+    SKIP_FANOUT = 16,       // children of a node in a word's skip tree
+    MOST_SKIP_LEVELS = 7,   // enough for MAX_SEGMENT_DOCUMENTS
     SPANS_BLOCK = 128,      // positions
     DICTIONARY_FANOUT = 32, // words in a leaf, and children of a node
     SMALL_CHUNK = 4040,     // as a row, fills one 4 KiB page
@@ -17,6 +19,8 @@ enum {
 // For tests: a few lines of text reach every skip, spill and merge.
 enum {
     POSTINGS_BLOCK = 4,
+    SKIP_FANOUT = 3,
+    MOST_SKIP_LEVELS = 19,
     SPANS_BLOCK = 4,
     DICTIONARY_FANOUT = 3,
     SMALL_CHUNK = 48,
@@ -28,7 +32,7 @@ enum {
 typedef enum {
     STREAM_DICTIONARY, // words, their counts, and where their postings lie
     STREAM_POSTINGS,   // for each word: documents and counts
-    STREAM_TOTALS,     // for each document: file_total, in 4 bytes
+    STREAM_LENGTHS,    // for each document: file_total, and its share in each column
     STREAM_ENDS,       // for each document: where its key and its record end
     STREAM_KEYS,
     STREAM_RECORDS,
@@ -57,6 +61,9 @@ static inline uint64_t max_stream_size(Stream stream) {
 
 // Documents are numbered from 0 in each segment, in key order.
 enum { MAX_SEGMENT_DOCUMENTS = 1 << 29, NO_MORE_DOCUMENTS = INT32_MAX };
+
+// As many as any SQLite allows in a table.
+enum { MAX_COLUMNS = 32767 };
 
 typedef struct {
     uint64_t offset, size;

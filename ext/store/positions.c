@@ -29,9 +29,10 @@ static bool pass_varints(Task *task, PostingsCursor *cursor, uint64_t count, Str
 
 // Moves to the current document's positions, and counts them as read.
 static bool reach_positions(Task *task, PostingsCursor *cursor) {
+    const uint32_t *tfs = postings_tfs(cursor);
     uint64_t passed = 0;
     for (uint32_t at = cursor->positions_at; at < cursor->at; at++)
-        passed += postings_tf_at(cursor, at);
+        passed += tfs[at];
     cursor->positions_at = cursor->at + 1;
     return pass_varints(task, cursor, passed, NULL);
 }

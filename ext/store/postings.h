@@ -1,71 +1,38 @@
 // A word's postings: the documents that hold it, how often, and where.
 //
-//   postings  = blocks, and then a skip entry for each if there are several
-//   block     = gap width, tf width, the packed gaps between documents, the packed tf - 1
+//   postings  = blocks, and then their skip tree if there are several
+//   block     = where its positions start, unless it is the first; a run of the gaps between its
+//               documents; a run of tf - 1; and in a segment of several columns, counts by column
 //   positions = for each document in turn, tf varints: the first position, and then differences
 //
-// A word of one document has no postings: its dictionary entry names the document.
+// In a segment of one column, a word of one document has no postings: the dictionary names it.
 #pragma once
 
-#include "base/bitpack.h"
+#include "base/vectors.h"
+#include "store/column_counts.h"
 #include "store/dictionary.h"
+#include "store/skips.h"
 #include "store/snapshot.h"
-
-// A score rises with tf and falls with file_total / tf, whatever the mean length becomes, so these
-// bound every score in a block.
-typedef struct {
-    uint32_t last_document, greatest_tf, least_total_per_tf;
-} BlockBound;
-
-typedef struct {
-    BlockBound bound;
-    uint32_t postings_end; // both from the start of the word's
-    uint64_t positions_end;
-} SkipEntry;
-
-_Static_assert(sizeof(SkipEntry) == 24, "skip entries are stored as they lie in memory");
-
-typedef struct {
-    StreamWriter *postings, *positions;
-    const uint32_t *file_totals; // of every document in the segment
-    WordEntry entry;
-    uint32_t next_document; // the least that the open block could start with
-    size_t count;
-    uint32_t documents[POSTINGS_BLOCK], tfs[POSTINGS_BLOCK];
-    ARRAY(SkipEntry) skips;
-} PostingsWriter;
-
-void postings_begin(PostingsWriter *writer);
-void postings_write_block(Task *task, PostingsWriter *writer, bool needs_skip_entry);
-
-// Write the document's positions to their stream first.
-static inline void postings_add(Task *task, PostingsWriter *writer, uint32_t document,
-                                uint32_t tf) {
-    writer->documents[writer->count] = document;
-    writer->tfs[writer->count] = tf;
-    writer->entry.df++;
-    writer->entry.total += tf;
-    if (++writer->count == POSTINGS_BLOCK)
-        postings_write_block(task, writer, true);
-}
-
-// Completes `writer->entry`.
-bool postings_end(Task *task, PostingsWriter *writer);
 
 // Visits a word's live documents in order. After a failure it has no more.
 typedef struct {
     const Member *member;
-    StreamReader blocks, skips, positions;
-    WordEntry entry;
     uint32_t document;
-    uint32_t block_count, next_block, bounded_block;
     uint32_t at, count; // within the block
-    const uint8_t *packed_tfs;
-    unsigned tf_width;
+    uint32_t block_count, next_block;
+    // Most blocks are read only for their documents, so the rest is unpacked on demand.
+    bool has_tfs;
+    PackedRun packed_tfs;
+    ByteReader packed_columns;
+    ColumnCounts by_column;
     size_t deleted_hint;
     uint32_t positions_at; // the posting whose positions start at positions_offset
     uint64_t positions_offset;
-    uint32_t documents[POSTINGS_BLOCK];
+    WordEntry entry;
+    StreamReader blocks, positions;
+    Skips skips;
+    uint32_t documents[POSTINGS_BLOCK + SEEK_STRIDE]; // and then NO_MORE_DOCUMENTS
+    uint32_t tfs[POSTINGS_BLOCK + RUN_SCRIBBLE];
 } PostingsCursor;
 
 void postings_open(PostingsCursor *cursor, const Member *member);
@@ -74,26 +41,49 @@ void postings_close(PostingsCursor *cursor);
 // Turns to a word. The cursor is on no document until the first seek.
 void postings_start(PostingsCursor *cursor, const WordEntry *entry);
 
+// For reading whole blocks, deleted documents included. False if there is no such block.
+bool postings_load_block(Task *task, PostingsCursor *cursor, uint32_t block);
+// Turns a run of gaps into the block's documents, of which the first is `least` or later.
+bool postings_unpack_documents(Task *task, PostingsCursor *cursor, const PackedRun *gaps,
+                               uint64_t least);
+
+uint32_t postings_seek_far(Task *task, PostingsCursor *cursor, uint32_t target);
+
 // Moves forward to the first document that is at least `target`, or to NO_MORE_DOCUMENTS.
-uint32_t postings_seek(Task *task, PostingsCursor *cursor, uint32_t target);
+static inline uint32_t postings_seek(Task *task, PostingsCursor *cursor, uint32_t target) {
+    if (cursor->count == 0 || cursor->documents[cursor->count - 1] < target ||
+        cursor->member->deleted)
+        return postings_seek_far(task, cursor, target);
+    cursor->at = vector_seek(cursor->documents, cursor->at, target);
+    return cursor->document = cursor->documents[cursor->at];
+}
 
 static inline uint32_t postings_next(Task *task, PostingsCursor *cursor) {
     if (cursor->at + 1 < cursor->count && !cursor->member->deleted)
         return cursor->document = cursor->documents[++cursor->at];
-    return postings_seek(task, cursor, cursor->document + 1);
+    return postings_seek_far(task, cursor, cursor->document + 1);
 }
 
-static inline uint32_t postings_tf_at(const PostingsCursor *cursor, uint32_t at) {
-    return cursor->packed_tfs ? bits_get(cursor->packed_tfs, at, cursor->tf_width) + 1
-                              : (uint32_t)cursor->entry.total;
+// Of the current block.
+static inline const uint32_t *postings_tfs(PostingsCursor *cursor) {
+    if (!cursor->has_tfs)
+        run_unpack(&cursor->packed_tfs, 1, cursor->tfs);
+    cursor->has_tfs = true;
+    return cursor->tfs;
 }
 
-static inline uint32_t postings_tf(const PostingsCursor *cursor) {
-    return postings_tf_at(cursor, cursor->at);
+static inline uint32_t postings_tf(PostingsCursor *cursor) {
+    return postings_tfs(cursor)[cursor->at];
 }
 
-// The bound of the block where `target` would lie, without decoding it. Targets must not fall.
-BlockBound postings_bound(Task *task, PostingsCursor *cursor, uint32_t target);
+void postings_unpack_columns(Task *task, PostingsCursor *cursor);
+
+// Of the current block. Empty on failure.
+static inline const ColumnCounts *postings_by_column(Task *task, PostingsCursor *cursor) {
+    if (cursor->by_column.columns.count == 0)
+        postings_unpack_columns(task, cursor);
+    return &cursor->by_column;
+}
 
 typedef struct {
     uint64_t df, total;

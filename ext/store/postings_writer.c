@@ -1,70 +1,91 @@
-#include "store/postings.h"
+#include "store/postings_writer.h"
+
+void postings_writer_free(PostingsWriter *writer) {
+    column_counts_free(&writer->by_column);
+    skip_writer_free(&writer->skips);
+}
 
 void postings_begin(PostingsWriter *writer) {
     writer->entry = (WordEntry){.postings.offset = stream_written(writer->postings),
                                 .positions.offset = stream_written(writer->positions)};
     writer->next_document = 0;
-    writer->count = writer->skips.count = 0;
+    writer->count = writer->skips.entries.count = writer->skips.peaks.count = 0;
 }
 
-static BlockBound bound_block(const PostingsWriter *writer) {
-    uint32_t greatest_tf = 0;
-    uint64_t least_total = UINT32_MAX, its_tf = 1; // the least ratio, as a fraction
+// Lists the pairs that may be peaks. Most counts are small, and of those only the shortest document
+// with each count matters, which a table finds without sorting.
+static void list_pairs(Task *task, PostingsWriter *writer, uint32_t column, const uint32_t *tfs) {
+    enum { TABLED = 32 };
+    uint32_t shortest[TABLED];
+    memset(shortest, 0xff, sizeof shortest);
+    Peak large[POSTINGS_BLOCK];
+    size_t large_count = 0;
+    const LengthTable lengths = *writer->lengths;
     for (size_t i = 0; i < writer->count; i++) {
-        uint32_t tf = writer->tfs[i], total = writer->file_totals[writer->documents[i]];
-        greatest_tf = MAX(greatest_tf, tf);
-        if (total * its_tf < least_total * tf) {
-            least_total = total;
-            its_tf = tf;
-        }
+        uint32_t tf = tfs[i], length = length_table_get(&lengths, writer->documents[i], column);
+        if (tf < TABLED)
+            shortest[tf] = MIN(shortest[tf], length);
+        else
+            large[large_count++] = (Peak){column, tf, length};
     }
-    return (BlockBound){writer->documents[writer->count - 1], greatest_tf,
-                        (uint32_t)(least_total / its_tf)};
+    Peaks *pairs = &writer->skips.peaks;
+    if (!ARRAY_RESERVE(task, pairs, pairs->count + TABLED + large_count))
+        return;
+    for (uint32_t tf = 1; tf < TABLED; tf++) {
+        pairs->items[pairs->count] = (Peak){column, tf, shortest[tf]};
+        pairs->count += shortest[tf] != UINT32_MAX;
+    }
+    memcpy(pairs->items + pairs->count, large, large_count * sizeof *large);
+    pairs->count += large_count;
 }
 
 static void pack_block(Task *task, PostingsWriter *writer) {
-    uint32_t any_gap = 0, any_tf = 0, next = writer->next_document;
-    for (size_t i = 0; i < writer->count; i++) {
-        uint32_t document = writer->documents[i];
-        any_gap |= writer->documents[i] = document - next;
-        any_tf |= --writer->tfs[i];
-        next = document + 1;
-    }
-    writer->next_document = next;
+    size_t count = writer->count;
     Buffer *pending = &writer->postings->pending;
-    uint8_t *out = buffer_room(task, pending, 2 + 2 * sizeof(uint32_t) * writer->count);
+    uint8_t *out = buffer_room(task, pending, VARINT_MAX + 2 * run_size_at_most(count));
     if (!out)
         return;
-    out[0] = (uint8_t)bit_width(any_gap);
-    out[1] = (uint8_t)bit_width(any_tf);
-    uint8_t *tfs = bits_pack(out + 2, writer->documents, writer->count, out[0]);
-    buffer_end_at(pending, bits_pack(tfs, writer->tfs, writer->count, out[1]));
+    if (writer->next_document > 0)
+        out = varint_put(out, writer->positions_start);
+    uint32_t gaps[POSTINGS_BLOCK];
+    gaps[0] = writer->documents[0] - writer->next_document;
+    for (size_t i = 1; i < count; i++)
+        gaps[i] = writer->documents[i] - writer->documents[i - 1] - 1;
+    for (size_t i = 0; i < count; i++)
+        writer->tfs[i]--;
+    buffer_end_at(pending, run_pack(run_pack(out, gaps, count), writer->tfs, count));
+    if (writer->lengths->columns > 1)
+        column_counts_write(task, pending, &writer->by_column, count);
     stream_send(task, writer->postings);
 }
 
 void postings_write_block(Task *task, PostingsWriter *writer, bool needs_skip_entry) {
-    BlockBound bound = needs_skip_entry ? bound_block(writer) : (BlockBound){0};
+    ColumnCounts *by_column = &writer->by_column;
+    size_t first_pair = writer->skips.peaks.count;
+    if (needs_skip_entry && writer->lengths->columns == 1)
+        list_pairs(task, writer, 0, writer->tfs);
+    for (size_t i = 0; needs_skip_entry && i < by_column->columns.count; i++)
+        list_pairs(task, writer, by_column->columns.items[i], by_column->rows.items[i].tfs);
     pack_block(task, writer);
-    writer->count = 0;
-    if (!needs_skip_entry)
-        return;
     const WordEntry *entry = &writer->entry;
-    ARRAY_PUSH(task, &writer->skips,
-               (SkipEntry){bound,
-                           (uint32_t)(stream_written(writer->postings) - entry->postings.offset),
-                           stream_written(writer->positions) - entry->positions.offset});
+    uint32_t last_document = writer->documents[writer->count - 1];
+    if (needs_skip_entry)
+        skips_add_block(task, &writer->skips, last_document,
+                        stream_written(writer->postings) - entry->postings.offset, first_pair);
+    writer->next_document = last_document + 1;
+    writer->positions_start = stream_written(writer->positions) - entry->positions.offset;
+    writer->count = 0;
+    column_counts_empty(by_column);
 }
 
 bool postings_end(Task *task, PostingsWriter *writer) {
     WordEntry *entry = &writer->entry;
-    if (entry->df == 1)
+    if (entry->df == 1 && writer->lengths->columns == 1)
         entry->only_document = writer->documents[0];
     else if (writer->count > 0)
-        postings_write_block(task, writer, writer->skips.count > 0);
-    if (writer->skips.count > 1)
-        stream_write(
-            task, writer->postings,
-            (Bytes){(const uint8_t *)writer->skips.items, writer->skips.count * sizeof(SkipEntry)});
+        postings_write_block(task, writer, entry->df > POSTINGS_BLOCK);
+    if (entry->df > POSTINGS_BLOCK)
+        skips_write(task, &writer->skips, writer->postings, entry->postings.offset);
     entry->postings.size = stream_written(writer->postings) - entry->postings.offset;
     entry->positions.size = stream_written(writer->positions) - entry->positions.offset;
     return task_ok(task);

@@ -64,8 +64,11 @@ static bool take_chunk(Task *task, void *context, ChunkLabel label, Bytes bytes)
         ByteReader in = reader_of(bytes);
         segment->summary = summary_read(&in);
         Member member = {.segment = segment, .live = segment->summary.totals, .is_new = true};
+        member_read_column_tokens(task, &member, &in);
         if (ARRAY_PUSH(task, &revision->next->members, member))
             *listed = revision->unfinished.items[--revision->unfinished.count];
+        else
+            free(member.column_tokens);
     } else if (revision->store) {
         store_write_chunk(task, revision->store, segment->number,
                           chunk_id(label.stream, label.number), label.checksum, bytes);

@@ -33,6 +33,8 @@ void summary_write(Task *task, Buffer *out, const SegmentSummary *summary) {
     buffer_append_u64(task, out, summary->salt);
     buffer_append_varint(task, out, summary->documents);
     buffer_append_varint(task, out, summary->words);
+    buffer_append_varint(task, out, summary->columns);
+    buffer_append_varint(task, out, summary->length_shift);
     buffer_append_varint(task, out, summary->dictionary_root);
     for (Stream stream = 0; stream < STREAM_COUNT; stream++)
         buffer_append_varint(task, out, summary->stream_size[stream]);
@@ -44,18 +46,24 @@ SegmentSummary summary_read(ByteReader *in) {
     summary.salt = read_u64(in);
     summary.documents = read_varint32(in);
     summary.words = read_varint32(in);
+    summary.columns = read_varint32(in);
+    summary.length_shift = read_varint32(in);
     summary.dictionary_root = read_varint(in);
-    for (Stream stream = 0; stream < STREAM_COUNT; stream++) {
+    for (Stream stream = 0; stream < STREAM_COUNT; stream++)
         summary.stream_size[stream] = read_varint(in);
-        if (summary.stream_size[stream] > max_stream_size(stream))
-            reader_fail(in);
-    }
     summary.totals = totals_read(in);
-    if (summary.documents == 0 || summary.documents > MAX_SEGMENT_DOCUMENTS ||
-        summary.stream_size[STREAM_TOTALS] != (uint64_t)summary.documents * sizeof(uint32_t) ||
-        summary.words > summary.stream_size[STREAM_DICTIONARY])
-        reader_fail(in);
     return summary;
+}
+
+bool summary_is_sound(const SegmentSummary *summary) {
+    for (Stream stream = 0; stream < STREAM_COUNT; stream++)
+        if (summary->stream_size[stream] > max_stream_size(stream))
+            return false;
+    uint64_t lengths = (uint64_t)summary->documents * lengths_stride(summary->columns);
+    return summary->documents > 0 && summary->documents <= MAX_SEGMENT_DOCUMENTS &&
+           summary->columns > 0 && summary->columns <= MAX_COLUMNS && summary->length_shift <= 2 &&
+           summary->stream_size[STREAM_LENGTHS] == lengths << summary->length_shift &&
+           summary->words <= summary->stream_size[STREAM_DICTIONARY];
 }
 
 Segment *segment_create(Task *task, Store *store, uint32_t number, uint64_t salt) {
@@ -85,7 +93,7 @@ uint64_t segment_bytes(const Segment *segment) {
 }
 
 Chunk *segment_chunk(Task *task, const Segment *segment, Stream stream, uint64_t number) {
-    if (!segment->store)
+    if (number < segment->held[stream].count && segment->held[stream].items[number])
         return chunk_retain(segment->held[stream].items[number]);
     Chunk *chunk = store_read_chunk(task, segment->store, segment->number, segment->summary.salt,
                                     chunk_id(stream, number));

@@ -21,6 +21,8 @@ Totals totals_read(ByteReader *in);
 typedef struct {
     uint64_t salt; // random: names the segment, and seeds its checksums
     uint32_t documents, words;
+    uint32_t columns;      // 1 for files
+    uint32_t length_shift; // a stored length takes 1 << this bytes
     uint64_t dictionary_root;
     uint64_t stream_size[STREAM_COUNT];
     Totals totals;
@@ -28,14 +30,30 @@ typedef struct {
 
 void summary_write(Task *task, Buffer *out, const SegmentSummary *summary);
 SegmentSummary summary_read(ByteReader *in);
+// Whether readers can size their work by it.
+bool summary_is_sound(const SegmentSummary *summary);
+
+// How many lengths are stored for each document.
+static inline uint32_t lengths_stride(uint32_t columns) {
+    return columns + (columns > 1);
+}
+
+typedef ARRAY(Chunk *) HeldChunks;
 
 typedef struct {
     int references;
     SegmentSummary summary;
     Store *store; // NULL for a segment in memory
     uint32_t number;
-    ARRAY(Chunk *) held[STREAM_COUNT];
+    const OldFormat *old_format; // NULL for today's
+    // All the chunks of a segment in memory. A stored one holds only lengths, once they are read.
+    HeldChunks held[STREAM_COUNT];
 } Segment;
+
+// Whether the dictionary itself names the document of a word that has only one.
+static inline bool segment_inlines_lone_postings(const Segment *segment) {
+    return segment->summary.columns == 1 || segment->old_format;
+}
 
 // With one reference, the caller's. NULL on failure.
 Segment *segment_create(Task *task, Store *store, uint32_t number, uint64_t salt);

@@ -1,11 +1,13 @@
-// Writes one segment: spans at any time, the words in order, and then the documents in order.
+// Writes one segment: spans at any time, all lengths, the words in order, and then the documents in
+// order.
 #pragma once
 
 #include "store/documents.h"
-#include "store/postings.h"
+#include "store/postings_writer.h"
 
 typedef struct {
     StreamWriter streams[STREAM_COUNT];
+    LengthTable lengths;
     DictionaryWriter dictionary;
     PostingsWriter postings;
     SegmentSummary summary;

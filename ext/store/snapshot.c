@@ -2,6 +2,11 @@
 
 #include "base/hash.h"
 #include "base/sql.h"
+#include "store/lengths.h"
+#include "store/old_format.h"
+
+// The manifest's flags. A manifest says its own format, so that it can be read before the options.
+enum { HAS_GARBAGE = 1, IS_PAST_FORMAT1 = 2 };
 
 static Deletions *deletions_create(Task *task, size_t count) {
     Deletions *deletions = allocate(task, 1, sizeof *deletions + count * sizeof(uint32_t));
@@ -13,6 +18,24 @@ static Deletions *deletions_create(Task *task, size_t count) {
 static void deletions_release(Deletions *deletions) {
     if (deletions && --deletions->references == 0)
         free(deletions);
+}
+
+bool member_read_column_tokens(Task *task, Member *member, ByteReader *in) {
+    uint32_t columns = member->segment->summary.columns;
+    if (columns > reader_rest(in).size && columns > 1)
+        reader_fail(in);
+    if (columns > 1 && !in->failed)
+        member->column_tokens = allocate(task, columns, sizeof *member->column_tokens);
+    for (uint32_t column = 0; member->column_tokens && column < columns; column++)
+        member->column_tokens[column] = read_varint(in);
+    return task_ok(task);
+}
+
+static void subtract_column_tokens(Task *task, Member *member, const Numbers *documents) {
+    for (size_t i = 0; member->column_tokens && i < documents->count && task_tick(task, i); i++)
+        for (uint32_t column = 0; column < member->segment->summary.columns; column++)
+            member->column_tokens[column] -=
+                column_length(task, member->segment, documents->items[i], column);
 }
 
 bool member_delete(Task *task, Member *member, const Numbers *documents) {
@@ -32,7 +55,8 @@ bool member_delete(Task *task, Member *member, const Numbers *documents) {
     }
     deletions_release(member->deleted);
     member->deleted = all;
-    return true;
+    subtract_column_tokens(task, member, documents);
+    return task_ok(task);
 }
 
 double member_live_share(const Member *member) {
@@ -46,6 +70,18 @@ double member_live_bytes(const Member *member) {
 void member_release(Member *member) {
     segment_release(member->segment);
     deletions_release(member->deleted);
+    free(member->column_tokens);
+}
+
+static Member member_copy(Task *task, const Member *original) {
+    Member copy = {original->segment, original->deleted, .live = original->live};
+    copy.segment->references++;
+    if (copy.deleted)
+        copy.deleted->references++;
+    size_t size = copy.segment->summary.columns * sizeof *copy.column_tokens;
+    if (original->column_tokens && (copy.column_tokens = allocate(task, 1, size)))
+        memcpy(copy.column_tokens, original->column_tokens, size);
+    return copy;
 }
 
 Snapshot *snapshot_copy(Task *task, const Snapshot *original) {
@@ -58,19 +94,13 @@ Snapshot *snapshot_copy(Task *task, const Snapshot *original) {
     copy->options_hash = original->options_hash;
     copy->manifest_hash = original->manifest_hash;
     copy->has_garbage = original->has_garbage;
-    if (!ARRAY_RESERVE(task, &copy->members, original->members.count)) {
-        free(copy);
-        return NULL;
-    }
-    for (size_t i = 0; i < original->members.count; i++) {
-        Member member = original->members.items[i];
-        member.is_new = false;
-        member.segment->references++;
-        if (member.deleted)
-            member.deleted->references++;
-        copy->members.items[copy->members.count++] = member;
-    }
-    return copy;
+    ARRAY_RESERVE(task, &copy->members, original->members.count);
+    for (size_t i = 0; i < original->members.count && task_ok(task); i++)
+        copy->members.items[copy->members.count++] = member_copy(task, &original->members.items[i]);
+    if (task_ok(task))
+        return copy;
+    snapshot_release(copy);
+    return NULL;
 }
 
 void snapshot_release(Snapshot *snapshot) {
@@ -97,19 +127,24 @@ static void write_member(Task *task, Buffer *out, const Member *member) {
     buffer_append_varint(task, out, deleted);
     for (uint32_t i = 0, next = 0; i < deleted; next = member->deleted->documents[i++] + 1)
         buffer_append_varint(task, out, member->deleted->documents[i] - next);
+    for (uint32_t i = 0; member->column_tokens && i < member->segment->summary.columns; i++)
+        buffer_append_varint(task, out, member->column_tokens[i]);
 }
 
-static Member read_member(Task *task, Store *store, ByteReader *in) {
+static Member read_member(Task *task, Store *store, const OldFormat *old, ByteReader *in) {
     uint32_t number = read_varint32(in);
-    SegmentSummary summary = summary_read(in);
+    SegmentSummary summary = old ? old->read_summary(in) : summary_read(in);
     Member member = {.segment = segment_create(task, store, number, summary.salt)};
     member.live = totals_read(in);
     uint64_t deleted = read_varint(in);
-    if (number == 0 || deleted > reader_rest(in).size || member.live.files > summary.documents ||
+    if (number == 0 || !summary_is_sound(&summary) || deleted > reader_rest(in).size ||
+        member.live.files > summary.documents ||
         member.live.files + member.live.skipped + deleted != summary.documents)
         reader_fail(in);
-    if (member.segment)
-        member.segment->summary = summary;
+    if (!member.segment)
+        return member;
+    member.segment->summary = summary;
+    member.segment->old_format = old;
     if (deleted > 0 && !in->failed)
         member.deleted = deletions_create(task, deleted);
     for (uint64_t i = 0, next = 0; member.deleted && i < deleted; i++, next++) {
@@ -118,6 +153,7 @@ static Member read_member(Task *task, Store *store, ByteReader *in) {
         if (next >= summary.documents)
             reader_fail(in);
     }
+    member_read_column_tokens(task, &member, in);
     return member;
 }
 
@@ -143,10 +179,12 @@ static Snapshot *read_manifest(Task *task, Store *store, Bytes manifest, uint64_
     ByteReader in = reader_of(manifest);
     snapshot->manifest_hash = hash;
     snapshot->options_hash = read_u64(&in);
-    snapshot->has_garbage = read_varint(&in) != 0;
+    uint64_t flags = read_varint(&in);
+    const OldFormat *old = flags & IS_PAST_FORMAT1 ? NULL : store->format1;
+    snapshot->has_garbage = flags & HAS_GARBAGE;
     while (reader_has_more(&in) &&
            ARRAY_RESERVE(task, &snapshot->members, snapshot->members.count + 1) && task_ok(task))
-        snapshot->members.items[snapshot->members.count++] = read_member(task, store, &in);
+        snapshot->members.items[snapshot->members.count++] = read_member(task, store, old, &in);
     if (in.failed)
         task_corrupt(task, "the list of segments");
     if (task_ok(task))
@@ -173,7 +211,8 @@ Snapshot *snapshot_load(Task *task, Store *store, Snapshot *known) {
 bool snapshot_save(Task *task, Store *store, Snapshot *snapshot) {
     Buffer manifest = {0};
     buffer_append_u64(task, &manifest, snapshot->options_hash);
-    buffer_append_varint(task, &manifest, snapshot->has_garbage);
+    buffer_append_varint(task, &manifest,
+                         IS_PAST_FORMAT1 | (snapshot->has_garbage ? HAS_GARBAGE : 0));
     for (size_t i = 0; i < snapshot->members.count; i++)
         write_member(task, &manifest, &snapshot->members.items[i]);
     uint64_t hash = hash_bytes(buffer_bytes(&manifest), 0);

@@ -15,7 +15,8 @@ typedef struct {
     Segment *segment;
     Deletions *deleted; // or NULL
     Totals live;
-    bool is_new; // written by the revision that is making this snapshot
+    uint64_t *column_tokens; // the live ones in each column; NULL if the segment has one
+    bool is_new;             // written by the revision that is making this snapshot
 } Member;
 
 typedef struct {
@@ -34,6 +35,14 @@ static inline bool member_has_deleted(const Member *member, uint32_t document, s
     *hint = first_at_least(deleted->documents, *hint, deleted->count, document);
     return *hint < deleted->count && deleted->documents[*hint] == document;
 }
+
+static inline uint64_t member_column_tokens(const Member *member, uint32_t column) {
+    return column >= member->segment->summary.columns ? 0
+           : member->column_tokens                    ? member->column_tokens[column]
+                                                      : member->live.tokens;
+}
+
+bool member_read_column_tokens(Task *task, Member *member, ByteReader *in);
 
 // Deletes more documents. They are ascending, and live until now.
 bool member_delete(Task *task, Member *member, const Numbers *documents);

@@ -20,9 +20,12 @@ typedef enum {
     RECORD_BASELINE, // the schema under which a live index was last known to be in step
 } Record;
 
+typedef struct OldFormat OldFormat;
+
 typedef struct {
     sqlite3 *db;
     const char *schema, *name; // the index's
+    const OldFormat *format1;
     sqlite3_stmt *read, *write, *undoable_write, *probe;
     // A write that finds the database full then fails by itself, and not its whole transaction.
     bool undoes_failed_writes;

@@ -4,7 +4,8 @@
 #include "base/buffer.h"
 #include "store/format.h"
 
-// A new segment arrives as chunks in each stream's order, and lastly its summary.
+// A new segment arrives as chunks in each stream's order, and lastly its summary and, if it has
+// several columns, the tokens in each.
 typedef struct {
     uint64_t salt, checksum;
     Stream stream; // STREAM_COUNT for the summary

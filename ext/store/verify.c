@@ -9,7 +9,7 @@
 
 // What the postings say about a document, to be compared with what its record says.
 typedef struct {
-    uint64_t total, word_list_sum;
+    uint64_t total, word_list_sum, columns_sum; // the sums are of hashes
     uint32_t position_limit;
 } Tally;
 
@@ -46,34 +46,68 @@ static void check_positions(Task *task, Check *check, Tally *tally) {
     tally->position_limit = MAX(tally->position_limit, positions->items[positions->count - 1] + 1);
 }
 
+// Each entry above a block must reach as far, and cover its peaks.
+static void check_ancestors(Task *task, Skips *skips, uint32_t block, Bytes peaks) {
+    SkipEntry own = skip_entry(task, skips, 0, block);
+    bool is_last_child = true;
+    for (unsigned level = 1; level < skips->levels; level++) {
+        is_last_child &=
+            (block + 1) % SKIP_FANOUT == 0 || block + 1 == skips_count(skips, level - 1);
+        block /= SKIP_FANOUT;
+        expect(task,
+               !is_last_child ||
+                   skip_entry(task, skips, level, block).last_document == own.last_document,
+               "a word's skip tree");
+        ByteReader above = skip_peaks(task, skips, level, block), in = reader_of(peaks);
+        for (Peak peak = {0}; peak_read(&in, &peak);)
+            expect(task, peaks_cover(above, peak), "a bound on scores");
+    }
+}
+
+static void check_columns(Task *task, Check *check, uint32_t block, bool is_visible) {
+    PostingsCursor *postings = &check->postings;
+    const Segment *segment = check->whole.segment;
+    const ColumnCounts *counts = postings_by_column(task, postings);
+    Skips *skips = &postings->skips;
+    ByteReader peaks = skips->levels ? skip_peaks(task, skips, 0, block) : (ByteReader){0};
+    for (size_t i = 0; i < counts->columns.count; i++) {
+        uint32_t column = counts->columns.items[i];
+        for (size_t at = 0; at < postings->count; at++) {
+            uint32_t document = postings->documents[at], tf = counts->rows.items[i].tfs[at];
+            Peak pair = {column, tf, column_length(task, segment, document, column)};
+            expect(task, !skips->levels || tf == 0 || peaks_cover(peaks, pair),
+                   "a bound on scores");
+            check->tallies[document].columns_sum += is_visible ? tf * hash_number(column, 0) : 0;
+        }
+    }
+    if (skips->levels)
+        check_ancestors(task, skips, block, reader_rest(&peaks));
+}
+
 static void check_postings(Task *task, Check *check, const DictionaryCursor *word) {
     PostingsCursor *postings = &check->postings;
     bool is_visible = word->word.data[0] != HIDDEN_WORD_LEAD;
-    uint64_t df = 0, total = 0, ordinal_hash = hash_number(word->ordinal, 0);
-    postings_start(postings, &word->entry);
-    for (uint32_t document = postings_seek(task, postings, 0);
-         document != NO_MORE_DOCUMENTS && task_tick(task, df);
-         document = postings_next(task, postings)) {
-        Tally *tally = &check->tallies[document];
-        uint64_t tf = postings_tf(postings);
-        BlockBound bound = postings_bound(task, postings, document);
-        expect(task,
-               tf <= bound.greatest_tf && tf * bound.least_total_per_tf <=
-                                              document_total(task, &check->documents, document),
-               "a bound on scores");
-        df++;
-        total += tf;
-        tally->total += is_visible ? tf : 0;
-        tally->word_list_sum += is_visible ? ordinal_hash : 0;
-        if (check->has_positions)
-            check_positions(task, check, tally);
-    }
-    expect(task, df == word->entry.df && total == word->entry.total, "a word's counts");
+    uint64_t total = 0, ordinal_hash = hash_number(word->ordinal, 0);
     Extent positions = word->entry.positions;
-    expect(task,
-           positions.size ==
-               (check->has_positions ? postings->positions_offset - positions.offset : 0),
-           "a word's positions");
+    uint64_t positions_end = positions.offset;
+    postings_start(postings, &word->entry);
+    for (uint32_t block = 0; postings_load_block(task, postings, block) && task_tick(task, block);
+         block++) {
+        expect(task, postings->positions_offset == positions_end, "a word's positions");
+        check_columns(task, check, block, is_visible);
+        for (; postings->at < postings->count; postings->at++) {
+            Tally *tally = &check->tallies[postings->documents[postings->at]];
+            uint64_t tf = postings_tf(postings);
+            total += tf;
+            tally->total += is_visible ? tf : 0;
+            tally->word_list_sum += is_visible ? ordinal_hash : 0;
+            if (check->has_positions)
+                check_positions(task, check, tally);
+        }
+        positions_end = postings->positions_offset;
+    }
+    expect(task, total == word->entry.total, "a word's counts");
+    expect(task, positions_end - positions.offset == positions.size, "a word's positions");
 }
 
 static void check_words(Task *task, Check *check) {
@@ -117,13 +151,28 @@ static void check_document(Task *task, Check *check, const Document *document, T
     expect(task, tally.word_list_sum == 0, "a file's list of words");
     expect(task, layout_fills(document->layout, document->position_count), "a document's columns");
     expect(task,
-           tally.total == document->total && tally.position_limit <= document->position_count &&
+           tally.total == document->total && tally.columns_sum == 0 &&
+               tally.position_limit <= document->position_count &&
                document->total <= document->position_count,
            "a file's counts");
     for (uint64_t position = 0; check->has_positions && position < document->position_count &&
                                 task_tick(task, position / SPANS_BLOCK);
          position += SPANS_BLOCK)
         span_at(task, &check->spans, document, (uint32_t)position, 0);
+}
+
+static void check_lengths(Task *task, const Check *check, const Member *member) {
+    const Segment *segment = member->segment;
+    for (uint32_t column = 0; column < segment->summary.columns; column++) {
+        uint64_t live = 0, column_hash = hash_number(column, 0);
+        size_t hint = 0;
+        for (uint32_t at = 0; at < segment->summary.documents && task_tick(task, at); at++) {
+            uint32_t length = column_length(task, segment, at, column);
+            check->tallies[at].columns_sum -= length * column_hash;
+            live += member_has_deleted(member, at, &hint) ? 0 : length;
+        }
+        expect(task, live == member_column_tokens(member, column), "a segment's totals");
+    }
 }
 
 static void check_documents(Task *task, Check *check, const Member *member) {
@@ -156,6 +205,7 @@ static void check_member(Task *task, const Member *member, bool has_positions) {
     span_reader_open(&check.spans, member->segment);
     if (check.tallies) {
         check_words(task, &check);
+        check_lengths(task, &check, member);
         check_documents(task, &check, member);
     }
     document_reader_close(&check.documents);

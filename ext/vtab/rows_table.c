@@ -32,7 +32,7 @@ static void column(Task *task, Cursor *cursor, sqlite3_context *result, int colu
     else if (column == TF)
         sqlite3_result_int64(result, postings_tf(row_postings(scan)));
     else if (column == FILE_TOTAL)
-        sqlite3_result_int64(result, document_total(task, &row_lane(scan)->file->reader,
+        sqlite3_result_int64(result, document_total(task, row_lane(scan)->file->member->segment,
                                                     row_postings(scan)->document));
     else
         sqlite3_result_int64(result, (int64_t)row_df(task, scan));

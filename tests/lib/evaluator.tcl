@@ -10,8 +10,8 @@
 namespace eval evaluator {
     variable settings
     variable slots     ;# file -> for each position {written indexed column value offset}
-    variable lengths   ;# file -> file_total
-    variable mean
+    variable lengths   ;# {file column} -> its words
+    variable tokens    ;# column -> its words in all files
     variable found     ;# term -> file -> the positions where it starts
 }
 
@@ -22,13 +22,14 @@ proc evaluator::load {documents args} {
     variable slots {}
     variable lengths {}
     variable found {}
+    variable tokens {}
     dict for {file values} $documents {
         dict set slots $file [slots_of $values]
-        set indexed [lsearch -all -not -exact -index 1 [dict get $slots $file] ""]
-        dict set lengths $file [llength $indexed]
+        foreach slot [lsearch -all -inline -not -exact -index 1 [dict get $slots $file] ""] {
+            dict incr lengths [list $file [lindex $slot 2]]
+            dict incr tokens [lindex $slot 2]
+        }
     }
-    set tokens [tcl::mathop::+ {*}[dict values $lengths]]
-    variable mean [expr {1.0 * $tokens / max(1, [dict size $lengths])}]
 }
 
 # A join has no written word and belongs to no value. A stop word has no indexed word.
@@ -175,7 +176,7 @@ proc evaluator::term_score {term file} {
     variable settings
     variable slots
     variable lengths
-    variable mean
+    variable tokens
     set idf 0.0
     foreach word [lindex $term 1] {
         if {$word eq ""} continue
@@ -183,12 +184,17 @@ proc evaluator::term_score {term file} {
         set idf [expr {$idf + log(1 + ([dict size $slots] - $df + 0.5) / ($df + 0.5))}]
     }
     set weights [dict get $settings weights]
-    set tf 0.0
     foreach start [dict get [occurrences $term] $file] {
-        set column [lindex [dict get $slots $file] $start 2]
-        set tf [expr {$tf + ([dict exists $weights $column] ? [dict get $weights $column] : 1)}]
+        dict incr tfs [lindex [dict get $slots $file] $start 2]
     }
-    expr {$idf * $tf * 2.2 / ($tf + 1.2 * (0.25 + 0.75 * [dict get $lengths $file] / $mean))}
+    set sum 0.0
+    dict for {column tf} $tfs {
+        set weight [expr {[dict exists $weights $column] ? [dict get $weights $column] : 1}]
+        set mean [expr {1.0 * [dict get $tokens $column] / [dict size $slots]}]
+        set length [dict get $lengths [list $file $column]]
+        set sum [expr {$sum + $weight * $tf / (0.25 + 0.75 * $length / $mean)}]
+    }
+    expr {$idf * $sum * 2.2 / ($sum + 1.2)}
 }
 
 # Each matching file and its score, in the order that the files were loaded.

@@ -1,15 +1,15 @@
-# Rewrites the stored index `idx` of the connection `db`, which has one segment, and gives each row
+# Rewrites the stored index `idx` of the connection `db`, which has one segment and two columns, and gives each row
 # the checksum that fits it. Damage does not do that; an author of a hostile database does.
 
 testConstraint forgery [file exists $ROOT/build/static/xxh3.so]
 
 namespace eval forgery {
-    variable STREAMS {dictionary postings totals ends keys records stamps positions spans lists}
+    variable STREAMS {dictionary postings lengths ends keys records stamps positions spans lists}
     variable MANIFEST 3
     # What follows the segment's salt in the manifest, each a varint.
-    variable NUMBERS [list documents words root {*}$STREAMS \
+    variable NUMBERS [list documents words columns length_shift root {*}$STREAMS \
         files skipped tokens rows weight live_files live_skipped live_tokens live_rows live_weight \
-        deleted]
+        deleted title_tokens body_tokens]
     variable SALT_AT 10
 }
 

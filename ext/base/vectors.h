@@ -1,0 +1,36 @@
+// The loops over integers that a search spends most time in, in a vector and a plain version that
+// give the same answers. Each may touch up to 8 items past `count`.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    // Adds `base` to each. Reads up to PADDING bytes past the packed ones.
+    void (*unpack)(const uint8_t *packed, size_t count, unsigned width, uint32_t base,
+                   uint32_t *values);
+    // Replaces each value with the sum of `base`, itself and those before it.
+    void (*accumulate)(uint32_t *values, size_t count, uint32_t base);
+} Vectors;
+
+extern const Vectors VECTORS_PLAIN;
+
+// The fastest that this processor can run.
+const Vectors *vectors_best(void);
+
+enum { SEEK_STRIDE = 16 };
+
+// The index of the first value, from `at` on, that is at least `target`. The values ascend, are
+// below 2^31, and end in SEEK_STRIDE that are at least `target`. Counting a whole stride, which
+// compilers do with vectors, saves the branch that a scan would mispredict.
+static inline uint32_t vector_seek(const uint32_t *values, uint32_t at, uint32_t target) {
+    const int32_t *stride = (const int32_t *)values + at;
+    while (stride[SEEK_STRIDE - 1] < (int32_t)target)
+        stride += SEEK_STRIDE;
+    typedef int32_t Four __attribute__((vector_size(16), aligned(4)));
+    const Four *fours = (const Four *)stride;
+    Four limit = {(int32_t)target, (int32_t)target, (int32_t)target, (int32_t)target};
+    Four below = (fours[0] < limit) + (fours[1] < limit) + (fours[2] < limit) + (fours[3] < limit);
+    return (uint32_t)(stride - (const int32_t *)values -
+                      (below[0] + below[1] + below[2] + below[3]));
+}

@@ -1,0 +1,138 @@
+// Counts and lengths by column, from the positions and layouts that format 1 has.
+#include "format1/format1.h"
+#include "store/documents.h"
+#include "store/layout.h"
+
+typedef struct {
+    Member whole; // the segment, with nothing deleted
+    PostingsCursor postings;
+    DocumentReader documents;
+    Layout layout;
+    Numbers positions;
+} Counter;
+
+static void counter_open(Counter *counter, Segment *segment) {
+    *counter = (Counter){.whole.segment = segment, .documents = document_reader(segment)};
+    postings_open(&counter->postings, &counter->whole);
+}
+
+static void counter_close(Counter *counter) {
+    postings_close(&counter->postings);
+    document_reader_close(&counter->documents);
+    layout_free(&counter->layout);
+    ARRAY_FREE(&counter->positions);
+}
+
+// Fills in empty counts, for a block of the word that the counter's postings have started on.
+static bool count_block(Task *task, Counter *counter, uint32_t block, uint32_t columns,
+                        ColumnCounts *counts) {
+    PostingsCursor *postings = &counter->postings;
+    const Layout *layout = &counter->layout;
+    postings_load_block(task, postings, block);
+    for (; postings->at < postings->count && task_ok(task); postings->at++) {
+        uint32_t document = postings->documents[postings->at];
+        layout_decode(task, &counter->layout,
+                      document_read(task, &counter->documents, document).layout);
+        postings_positions(task, postings, &counter->positions);
+        for (size_t i = 0; i < counter->positions.count && task_tick(task, i); i++) {
+            uint32_t column =
+                layout->columns.items[layout_value_at(layout, counter->positions.items[i])];
+            if (column >= columns)
+                return task_corrupt(task, "a document's columns");
+            uint32_t *row = column_counts_row(task, counts, column);
+            if (row)
+                row[postings->at]++;
+        }
+    }
+    return task_ok(task);
+}
+
+bool format1_count_block(Task *task, PostingsCursor *cursor) {
+    Segment *segment = cursor->member->segment;
+    Counter counter;
+    counter_open(&counter, segment);
+    postings_start(&counter.postings, &cursor->entry);
+    count_block(task, &counter, cursor->next_block - 1, segment->summary.columns,
+                &cursor->by_column);
+    counter_close(&counter);
+    return task_ok(task);
+}
+
+// `lengths` has the stored order, in 4 bytes each.
+static void add_up_lengths(Task *task, Segment *segment, uint32_t columns, uint32_t *lengths) {
+    Counter counter;
+    counter_open(&counter, segment);
+    PostingsCursor *postings = &counter.postings;
+    DictionaryCursor word = dictionary_cursor(segment);
+    ColumnCounts counts = {0};
+    for (bool more = dictionary_seek(task, &word, (Bytes){0});
+         more && word.word.data[0] != HIDDEN_WORD_LEAD; more = dictionary_next(task, &word)) {
+        postings_start(postings, &word.entry);
+        for (uint32_t block = 0; block < postings->block_count && task_poll(task); block++) {
+            column_counts_empty(&counts);
+            count_block(task, &counter, block, columns, &counts);
+            for (size_t i = 0; i < counts.columns.count; i++)
+                for (size_t at = 0; at < postings->count; at++)
+                    lengths[length_index(columns, postings->documents[at],
+                                         counts.columns.items[i])] += counts.rows.items[i].tfs[at];
+        }
+    }
+    column_counts_free(&counts);
+    dictionary_close(&word);
+    counter_close(&counter);
+}
+
+// From here on the segment holds these lengths, and never reads its stored ones.
+static bool hold_lengths(Task *task, Segment *segment, uint32_t columns, Bytes lengths) {
+    HeldChunks chunks = {0};
+    for (size_t at = 0; at < lengths.size && ARRAY_RESERVE(task, &chunks, chunks.count + 1);
+         at += SMALL_CHUNK)
+        chunks.items[chunks.count++] =
+            chunk_create(task, bytes_slice(lengths, at, MIN(lengths.size, at + SMALL_CHUNK)));
+    if (task_ok(task)) {
+        HeldChunks stored = segment->held[STREAM_LENGTHS];
+        segment->held[STREAM_LENGTHS] = chunks;
+        segment->summary.stream_size[STREAM_LENGTHS] = lengths.size;
+        segment->summary.columns = columns;
+        chunks = stored;
+    }
+    for (size_t i = 0; i < chunks.count; i++)
+        chunk_release(chunks.items[i]);
+    ARRAY_FREE(&chunks);
+    return task_ok(task);
+}
+
+static void count_member(Task *task, Member *member, uint32_t columns) {
+    Segment *segment = member->segment;
+    size_t stride = lengths_stride(columns), count = segment->summary.documents * stride, hint = 0;
+    uint32_t *lengths = allocate(task, count, sizeof *lengths);
+    uint64_t *tokens = allocate(task, columns, sizeof *tokens);
+    if (lengths && tokens) {
+        add_up_lengths(task, segment, columns, lengths);
+        for (uint32_t at = 0; at < segment->summary.documents && task_tick(task, at); at++) {
+            lengths[at * stride] = document_total(task, segment, at);
+            for (uint32_t i = 0; i < columns && !member_has_deleted(member, at, &hint); i++)
+                tokens[i] += lengths[length_index(columns, at, i)];
+        }
+        if (hold_lengths(task, segment, columns,
+                         (Bytes){(const uint8_t *)lengths, count * sizeof *lengths})) {
+            member->column_tokens = tokens;
+            tokens = NULL;
+        }
+    }
+    free(lengths);
+    free(tokens);
+}
+
+// A live index is indexed anew before it is read. Without positions, all words stay in the first
+// column until a refresh.
+bool format1_count_columns(Task *task, Snapshot *snapshot, const Setup *setup) {
+    if (setup->build.columns == 1 || setup->is_live || !setup->build.keeps_positions)
+        return task_ok(task);
+    for (size_t i = 0; i < snapshot->members.count && task_ok(task); i++) {
+        Member *member = &snapshot->members.items[i];
+        if (member->segment->old_format && !member->column_tokens)
+            count_member(task, member, setup->build.columns);
+    }
+    return task_ok(task);
+}

@@ -1,0 +1,90 @@
+// Format 1's summaries and postings.
+//
+//   postings = blocks, and then a skip entry for each if there are several
+//   block    = gap width, tf width, the packed gaps between documents, the packed tf - 1
+#include "format1/format1.h"
+#include "invert/merge.h"
+#include "store/revision.h"
+
+static SegmentSummary read_summary(ByteReader *in) {
+    SegmentSummary summary = {.columns = 1, .length_shift = 2};
+    summary.salt = read_u64(in);
+    summary.documents = read_varint32(in);
+    summary.words = read_varint32(in);
+    summary.dictionary_root = read_varint(in);
+    for (Stream stream = 0; stream < STREAM_COUNT; stream++)
+        summary.stream_size[stream] = read_varint(in);
+    summary.totals = totals_read(in);
+    return summary;
+}
+
+typedef struct {
+    uint32_t last_document, bounds[2];
+    uint32_t postings_end; // both from the start of the word's
+    uint64_t positions_end;
+} OldSkip;
+
+_Static_assert(sizeof(OldSkip) == 24, "skip entries are stored as they lie in memory");
+
+static OldSkip read_skip(Task *task, PostingsCursor *cursor, uint32_t block) {
+    Extent postings = cursor->entry.postings;
+    OldSkip skip = {NO_MORE_DOCUMENTS, .postings_end = (uint32_t)postings.size};
+    if (cursor->block_count == 1)
+        return skip;
+    uint64_t from_end = (uint64_t)(cursor->block_count - block) * sizeof skip;
+    const uint8_t *stored = stream_peek(task, &cursor->skips.entries[0],
+                                        postings.offset + postings.size - from_end, sizeof skip);
+    if (stored)
+        memcpy(&skip, stored, sizeof skip);
+    return skip;
+}
+
+static uint32_t find_block(Task *task, PostingsCursor *cursor, uint32_t from, uint32_t target) {
+    while (from < cursor->block_count && read_skip(task, cursor, from).last_document < target)
+        from++;
+    return from;
+}
+
+static PackedRun read_run(ByteReader *in, uint32_t count, uint8_t width) {
+    const uint8_t *bits = read_bytes(in, packed_size(count, width)).data;
+    if (width > 31)
+        reader_fail(in);
+    return (PackedRun){bits, bits, (uint8_t)count, .width = width};
+}
+
+static bool read_block(Task *task, PostingsCursor *cursor, uint32_t block) {
+    OldSkip before = block > 0 ? read_skip(task, cursor, block - 1) : (OldSkip){0};
+    ByteReader in =
+        stream_read(task, &cursor->blocks,
+                    (Extent){cursor->entry.postings.offset + before.postings_end,
+                             read_skip(task, cursor, block).postings_end - before.postings_end});
+    Bytes widths = read_bytes(&in, 2);
+    PackedRun gaps = read_run(&in, cursor->count, widths.size ? widths.data[0] : 0);
+    cursor->packed_tfs = read_run(&in, cursor->count, widths.size ? widths.data[1] : 0);
+    cursor->positions_offset += before.positions_end;
+    if (in.failed || reader_has_more(&in))
+        return task_corrupt(task, "a block of postings");
+    return postings_unpack_documents(task, cursor, &gaps,
+                                     block > 0 ? (uint64_t)before.last_document + 1 : 0);
+}
+
+const OldFormat FORMAT1 = {read_summary, find_block, read_block, format1_count_block};
+
+// Each old segment is deleted once it is rewritten, so the next takes its pages.
+bool format1_rewrite_segments(Task *task, Store *store, const Snapshot *old,
+                              uint64_t options_hash) {
+    Revision revision;
+    revision_begin(task, &revision, store, old);
+    for (size_t i = old->members.count; i-- > 0 && task_ok(task);) {
+        if (!segments_merge(task, &old->members.items[i], 1, revision_sink(&revision), NULL))
+            break;
+        revision_drop_member(&revision, i);
+        revision_sweep(task, &revision);
+    }
+    if (task_ok(task)) {
+        revision.next->options_hash = options_hash;
+        revision_commit(task, &revision);
+    }
+    revision_close(&revision);
+    return task_ok(task);
+}

@@ -1,0 +1,282 @@
+#include "query/strengths.h"
+
+// A range of more blocks than this is bounded by their parents.
+enum { MOST_NODES_IN_RANGE = 4 };
+
+// Bounds the memory that a list's counts by column take.
+enum { COLUMNS_IN_A_PASS = 8 };
+
+typedef struct {
+    const AtomCursor *cursor;
+    uint32_t first_column, width;
+    uint32_t *tfs; // for each document of the list, and each column of the pass
+} ColumnPass;
+
+static void add_word_by_column(Task *task, void *context, PostingsCursor *postings) {
+    const ColumnPass *pass = context;
+    const uint32_t *indexes = pass->cursor->atoms->by_document.items;
+    size_t hint = 0;
+    for (uint32_t block = 0; postings_load_block(task, postings, block); block++) {
+        const ColumnCounts *counts = postings_by_column(task, postings);
+        for (size_t at = 0; at < postings->count; at++) {
+            uint32_t document = postings->documents[at];
+            if (member_has_deleted(postings->member, document, &hint))
+                continue;
+            uint32_t *tfs = pass->tfs + (size_t)indexes[document] * pass->width;
+            for (size_t i = 0; i < counts->columns.count; i++)
+                if (counts->columns.items[i] - pass->first_column < pass->width)
+                    tfs[counts->columns.items[i] - pass->first_column] +=
+                        counts->rows.items[i].tfs[at];
+        }
+    }
+}
+
+static double column_strength(Task *task, const AtomCursor *cursor, uint32_t document,
+                              uint32_t column, uint32_t tf) {
+    return tf == 0 ? 0
+                   : bm25_strength(scale_of(cursor->scale, column), tf,
+                                   column_length(task, atom_segment(cursor), document, column));
+}
+
+static void add_columns_of_list(Task *task, const AtomCursor *cursor) {
+    const AtomPostings *list = cursor->source;
+    uint32_t columns = atom_segment(cursor)->summary.columns;
+    for (uint32_t first = 0; first < columns && task_ok(task); first += COLUMNS_IN_A_PASS) {
+        ColumnPass pass = {cursor, first, .width = MIN(COLUMNS_IN_A_PASS, columns - first)};
+        pass.tfs = allocate(task, list->documents.count, pass.width * sizeof *pass.tfs);
+        if (pass.tfs && atom_visit_words(task, cursor, add_word_by_column, &pass))
+            for (size_t i = 0; i < list->documents.count && task_tick(task, i); i++)
+                for (uint32_t j = 0; j < pass.width; j++)
+                    list->strengths[i] += column_strength(task, cursor, list->documents.items[i],
+                                                          first + j, pass.tfs[i * pass.width + j]);
+        free(pass.tfs);
+    }
+}
+
+static uint32_t list_block_count(const AtomCursor *cursor) {
+    return (uint32_t)((cursor->source->documents.count + POSTINGS_BLOCK - 1) / POSTINGS_BLOCK);
+}
+
+// The ceiling after the last block's is the whole list's.
+static bool weigh_list(Task *task, const AtomCursor *cursor) {
+    AtomPostings *list = cursor->source;
+    if (list->strengths || !task_ok(task))
+        return task_ok(task);
+    const Segment *segment = atom_segment(cursor);
+    size_t count = list->documents.count, blocks = list_block_count(cursor);
+    list->strengths = allocate(task, count, sizeof *list->strengths);
+    list->ceilings = allocate(task, blocks + 1, sizeof *list->ceilings);
+    if (!list->strengths || !list->ceilings)
+        return false;
+    bool is_simple = scale_is_simple(cursor->scale, segment);
+    if (!is_simple && count > 0)
+        add_columns_of_list(task, cursor);
+    for (size_t block = 0; block < blocks && task_tick(task, 64 * block + 63); block++) {
+        double ceiling = 0;
+        for (size_t i = block * POSTINGS_BLOCK; i < MIN(count, (block + 1) * POSTINGS_BLOCK); i++) {
+            if (is_simple)
+                list->strengths[i] =
+                    bm25_strength(cursor->scale.columns[0], list->tfs.items[i],
+                                  document_total(task, segment, list->documents.items[i]));
+            ceiling = MAX(ceiling, list->strengths[i]);
+        }
+        list->ceilings[block] = ceiling;
+        list->ceilings[blocks] = MAX(list->ceilings[blocks], ceiling);
+    }
+    return task_ok(task);
+}
+
+static double strength_by_column(Task *task, AtomCursor *cursor, uint32_t at) {
+    const ColumnCounts *counts = postings_by_column(task, &cursor->word);
+    double strength = 0;
+    for (size_t i = 0; i < counts->columns.count; i++)
+        strength += column_strength(task, cursor, cursor->word.documents[at],
+                                    counts->columns.items[i], counts->rows.items[i].tfs[at]);
+    return strength;
+}
+
+double atom_strength_in_full(Task *task, AtomCursor *cursor) {
+    if (atom_is_one_word(cursor))
+        return strength_by_column(task, cursor, cursor->word.at);
+    return weigh_list(task, cursor) ? cursor->source->strengths[cursor->at] : 0;
+}
+
+static double peaks_ceiling(Scale scale, ByteReader in) {
+    // Among numbers this large, a pair just under the hull may round to above it.
+    enum { EXACT_BELOW = 1 << 20 };
+    double sum = 0, best = 0;
+    uint32_t column = 0, any = 0;
+    for (Peak peak = {0}; peak_read(&in, &peak); column = peak.column) {
+        if (peak.column != column) {
+            sum += best;
+            best = 0;
+        }
+        double strength = bm25_strength(scale_of(scale, peak.column), peak.tf, peak.length);
+        best = MAX(best, strength);
+        any |= peak.tf | peak.length;
+    }
+    return any < EXACT_BELOW ? sum + best : (sum + best) * (1 + 1e-12);
+}
+
+static double node_ceiling(Task *task, AtomCursor *cursor, unsigned level, uint32_t node) {
+    KnownCeiling *known = &cursor->known[level];
+    if (known->next_node != node + 1)
+        *known = (KnownCeiling){
+            node + 1,
+            peaks_ceiling(cursor->scale, skip_peaks(task, &cursor->word.skips, level, node))};
+    return known->ceiling;
+}
+
+// For a word with no skip tree: as if all its spare occurrences were in one empty document.
+static double loose_ceiling(const AtomCursor *cursor) {
+    const WordEntry *entry = &cursor->source->entry;
+    double weight = 0;
+    for (uint32_t i = 0; i < cursor->scale.count; i++)
+        weight = MAX(weight, cursor->scale.columns[i].weight);
+    return weight * (double)(entry->total - entry->df + 1) / (1 - BM25_B) * (1 + 1e-12);
+}
+
+double atom_overall_ceiling(Task *task, AtomCursor *cursor) {
+    if (!atom_is_one_word(cursor))
+        return weigh_list(task, cursor) ? cursor->source->ceilings[list_block_count(cursor)] : 0;
+    unsigned levels = cursor->word.skips.levels;
+    return levels ? node_ceiling(task, cursor, levels - 1, 0) : loose_ceiling(cursor);
+}
+
+static bool has_blocks(const AtomCursor *cursor) {
+    return !atom_is_one_word(cursor) || cursor->word.skips.levels > 0;
+}
+
+static uint32_t block_count(const AtomCursor *cursor) {
+    return atom_is_one_word(cursor) ? cursor->word.block_count : list_block_count(cursor);
+}
+
+static uint32_t last_of_block(Task *task, AtomCursor *cursor, uint32_t block) {
+    const Numbers *list = &cursor->source->documents;
+    uint32_t last = atom_is_one_word(cursor)
+                        ? skip_entry(task, &cursor->word.skips, 0, block).last_document
+                        : list->items[MIN(list->count, (block + 1) * (size_t)POSTINGS_BLOCK) - 1];
+    return MIN(last, NO_MORE_DOCUMENTS - 1);
+}
+
+// The first block, from `from` on, that reaches the document; or their count.
+static uint32_t block_of(Task *task, AtomCursor *cursor, uint32_t from, uint32_t document) {
+    if (atom_is_one_word(cursor))
+        return skips_find(task, &cursor->word.skips, 0, from, document);
+    while (from < list_block_count(cursor) && last_of_block(task, cursor, from) < document)
+        from++;
+    return from;
+}
+
+static uint32_t reach_block(Task *task, AtomCursor *cursor, uint32_t first) {
+    return cursor->bounded_block = block_of(task, cursor, cursor->bounded_block, first);
+}
+
+double atom_ceiling(Task *task, AtomCursor *cursor, uint32_t first, uint32_t last) {
+    if (!has_blocks(cursor))
+        return loose_ceiling(cursor);
+    uint32_t from = reach_block(task, cursor, first), count = block_count(cursor);
+    if (from == count || !(atom_is_one_word(cursor) || weigh_list(task, cursor)))
+        return 0;
+    uint32_t to = block_of(task, cursor, from, last);
+    to = MIN(to, count - 1);
+    unsigned level = 0;
+    for (; atom_is_one_word(cursor) && to - from >= MOST_NODES_IN_RANGE; level++) {
+        from /= SKIP_FANOUT;
+        to /= SKIP_FANOUT;
+    }
+    double ceiling = 0;
+    for (; from <= to; from++) {
+        double its_own = atom_is_one_word(cursor) ? node_ceiling(task, cursor, level, from)
+                                                  : cursor->source->ceilings[from];
+        ceiling = MAX(ceiling, its_own);
+    }
+    return ceiling;
+}
+
+uint32_t atom_block_end(Task *task, AtomCursor *cursor, uint32_t first) {
+    if (!has_blocks(cursor) || reach_block(task, cursor, first) == block_count(cursor))
+        return NO_MORE_DOCUMENTS - 1;
+    uint32_t last = last_of_block(task, cursor, cursor->bounded_block);
+    return MAX(last, first);
+}
+
+// The level's first entry, from `from` on, whose ceiling reaches `least`; or the level's count.
+static uint32_t find_strong_node(Task *task, AtomCursor *cursor, unsigned level, uint32_t from,
+                                 double least) {
+    const Skips *skips = &cursor->word.skips;
+    uint32_t count = skips_count(skips, level);
+    while (from < count && task_ok(task)) {
+        if (level + 1 < skips->levels) {
+            uint32_t parent = find_strong_node(task, cursor, level + 1, from / SKIP_FANOUT, least);
+            from = MAX(from, parent * SKIP_FANOUT);
+        }
+        for (uint32_t end = MIN(count, (from / SKIP_FANOUT + 1) * SKIP_FANOUT); from < end; from++)
+            if (node_ceiling(task, cursor, level, from) >= least)
+                return from;
+    }
+    return count;
+}
+
+uint32_t atom_skip_weak_blocks(Task *task, AtomCursor *cursor, uint32_t first, double least) {
+    if (!has_blocks(cursor))
+        return first;
+    uint32_t from = reach_block(task, cursor, first), block = from, count = block_count(cursor);
+    if (atom_is_one_word(cursor))
+        block = find_strong_node(task, cursor, 0, from, least);
+    else if (weigh_list(task, cursor))
+        while (block < count && cursor->source->ceilings[block] < least)
+            block++;
+    cursor->bounded_block = block;
+    if (block == count)
+        return NO_MORE_DOCUMENTS;
+    uint32_t start = block > from ? last_of_block(task, cursor, block - 1) + 1 : 0;
+    return MAX(start, first);
+}
+
+// The index of the block's first posting, from the cursor's on, that is strong or past `last`; or
+// of the sentinel. The comparison needs no division.
+static uint32_t find_strong_posting(Task *task, AtomCursor *cursor, uint32_t last, double least) {
+    PostingsCursor *word = &cursor->word;
+    const Segment *segment = atom_segment(cursor);
+    uint32_t at = word->at;
+    if (!scale_is_simple(cursor->scale, segment)) {
+        while (word->documents[at] <= last && strength_by_column(task, cursor, at) < least)
+            at++;
+        return at;
+    }
+    ColumnScale column = cursor->scale.columns[0];
+    double base = least * (1 - BM25_B) / column.weight,
+           slope = least * column.slope / column.weight;
+    const uint32_t *tfs = postings_tfs(word);
+    while (word->documents[at] <= last &&
+           (tfs[at] < base ||
+            tfs[at] < base + slope * document_total(task, segment, word->documents[at])))
+        at++;
+    return at;
+}
+
+uint32_t atom_seek_strong(Task *task, AtomCursor *cursor, uint32_t target, uint32_t last,
+                          double least) {
+    uint32_t document = atom_seek(task, cursor, target);
+    if (document > last)
+        return document;
+    if (!atom_is_one_word(cursor)) {
+        if (weigh_list(task, cursor))
+            while (document <= last && cursor->source->strengths[cursor->at] < least)
+                document = atom_next(task, cursor);
+        return document;
+    }
+    PostingsCursor *word = &cursor->word;
+    for (; document <= last; document = postings_next(task, word)) {
+        uint32_t at = find_strong_posting(task, cursor, last, least);
+        word->at = MIN(at, word->count - 1);
+        word->document = word->documents[word->at];
+        if (at < word->count)
+            return word->member->deleted ? postings_seek(task, word, word->document)
+                                         : word->document;
+        if (word->document == last) // better to offer it than to read a block for nothing
+            return postings_seek(task, word, last);
+    }
+    return document;
+}

@@ -1,0 +1,40 @@
+// The peaks of some postings are the few (tf, length) pairs among which their best score lies.
+//
+// A score rises with tf / (length + c), where c is positive and depends on the mean length. That is
+// the slope from (-c, 0) up to (length, tf), so the best pair is on the upper convex hull of them
+// all and the origin, whatever the mean later becomes. Each column has peaks of its own, so the
+// bound holds under any weights too.
+//
+//   peaks = pairs of varints: how much tf and length rise from the column's last peak;
+//           or 0, and by how many columns to move on
+#pragma once
+
+#include "base/buffer.h"
+
+typedef struct {
+    uint32_t column, tf, length;
+} Peak;
+
+typedef ARRAY(Peak) Peaks;
+
+// Reduces the pairs from index `from` on to their peaks, in order of column and tf.
+void peaks_reduce(Peaks *peaks, size_t from);
+
+bool peaks_write(Task *task, Buffer *out, const Peak *peaks, size_t count);
+
+// `*peak` is the one before, or all zero.
+static inline bool peak_read(ByteReader *in, Peak *peak) {
+    while (reader_has_more(in)) {
+        uint32_t rise = read_varint32(in), run = read_varint32(in);
+        if (rise > 0) {
+            peak->tf += rise;
+            peak->length += run;
+            return true;
+        }
+        *peak = (Peak){.column = peak->column + run};
+    }
+    return false;
+}
+
+// Whether the pair lies on or under the hull of the stored peaks.
+bool peaks_cover(ByteReader in, Peak pair);
