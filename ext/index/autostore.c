@@ -114,9 +114,11 @@ static bool visit_written_indexes(Task *task, Connection *connection, Visitor *v
 }
 
 static void join_through(Task *task, Connection *connection, Index *index) {
+    // A table that this transaction has created is in it already, and gets no xBegin.
     if (!connection->autostore->has_joined)
-        sql_run(task, connection->db, "DELETE FROM \"%w\".\"%w_" INFO_SUFFIX "\" WHERE 0",
-                index->schema, index->name);
+        connection->autostore->has_joined =
+            sql_run(task, connection->db, "DELETE FROM \"%w\".\"%w_" INFO_SUFFIX "\" WHERE 0",
+                    index->schema, index->name);
 }
 
 bool autostore_join(Task *task, Connection *connection) {

@@ -109,7 +109,11 @@ static bool read_stored(Task *task, Index *index) {
 bool index_load_stored(Task *task, Index *index) {
     if (!task_ok(task))
         return false;
-    if (index->has_reconnected) {
+    // After sqlite3_deserialize, recent SQLite goes on running the statements that it has.
+    void *file = NULL;
+    sqlite3_file_control(index->store.db, index->schema, SQLITE_FCNTL_FILE_POINTER, (void *)&file);
+    if (index->has_reconnected || index->file != file) {
+        index->file = file;
         store_discard_statements(&index->store);
         log_close(&index->live.log);
         index->has_reconnected = false;

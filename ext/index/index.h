@@ -29,6 +29,7 @@ struct Index {
     Live live;
     uint64_t records;     // as the store's probe gave them when `stored` was read
     bool has_reconnected; // SQLite may have another database under this name
+    const void *file;     // SQLite's handle on the database, when it was last read
     bool is_updating;
     // Commits that try to store the backlog grow rarer for as long as they fail.
     bool commit_has_stored;

@@ -197,12 +197,3 @@ bool log_is_heavy(Task *task, Log *log, const Store *store) {
                        "(event = %d AND file IS NULL) ORDER BY rowid DESC LIMIT 1",
                        store->schema, store->name, HEAVY_ROWS, EVENT_LARGE_WRITE, EVENT_WRITE));
 }
-
-bool log_set_changes(Task *task, const Store *store, int64_t changes) {
-    if (changes > 0)
-        sql_run(task, store->db,
-                "WITH n(i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n WHERE i < %lld) "
-                "INSERT INTO " TABLE " SELECT NULL, %d, NULL, NULL FROM n",
-                (long long)changes, store->schema, store->name, EVENT_TOUCH);
-    return log_clear(task, store);
-}

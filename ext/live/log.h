@@ -78,6 +78,3 @@ uint64_t log_count_keys(Task *task, const Store *store);
 
 // Whether a new connection's first read would notice the time that the backlog takes.
 bool log_is_heavy(Task *task, Log *log, const Store *store);
-
-// Sets what sqlite3_changes returns, for which there is no call. The log must be empty.
-bool log_set_changes(Task *task, const Store *store, int64_t changes);

@@ -212,6 +212,14 @@ bool store_delete_strays(Task *task, Store *store) {
                    (long long)row_id(0, UINT32_MAX));
 }
 
+bool store_set_changes(Task *task, Store *store, int64_t changes) {
+    return sql_run(task, store->db,
+                   "WITH n(i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n LIMIT %lld) "
+                   "INSERT INTO " TABLE "(id) SELECT %d FROM n WHERE 1 "
+                   "ON CONFLICT (id) DO UPDATE SET checksum = checksum",
+                   (long long)changes, store->schema, store->name, RECORD_MANIFEST);
+}
+
 bool store_list_segments(Task *task, Store *store, Numbers *segments) {
     sqlite3_stmt *next = sql_prepare(
         task, store->db, "SELECT id >> 32 FROM " TABLE " WHERE id >= ?1 ORDER BY id LIMIT 1",

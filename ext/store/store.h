@@ -78,6 +78,9 @@ bool store_write_chunk(Task *task, Store *store, uint32_t segment, uint32_t id, 
 // Takes the database's write lock, with a write that changes nothing.
 bool store_lock(Task *task, Store *store);
 
+// Sets what sqlite3_changes returns, for which there is no call, by as many such writes.
+bool store_set_changes(Task *task, Store *store, int64_t changes);
+
 // The numbers of the segments that have rows, ascending.
 bool store_list_segments(Task *task, Store *store, Numbers *segments);
 bool store_delete_segment(Task *task, Store *store, uint32_t segment);

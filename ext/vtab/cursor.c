@@ -38,10 +38,10 @@ static void hold_snapshot(Cursor *cursor, Snapshot *snapshot, Setup *setup) {
 }
 
 // In a write transaction: the running statement that writes, or else the only one that is running.
-static const sqlite3_stmt *find_owner(const Store *store) {
+static sqlite3_stmt *find_owner(const Store *store) {
     if (sqlite3_txn_state(store->db, store->schema) != SQLITE_TXN_WRITE)
         return NULL;
-    const sqlite3_stmt *reader = NULL;
+    sqlite3_stmt *reader = NULL;
     size_t readers = 0;
     for (sqlite3_stmt *each = NULL; (each = sqlite3_next_stmt(store->db, each));) {
         if (!sqlite3_stmt_busy(each))
@@ -64,6 +64,7 @@ int cursor_open(sqlite3_vtab *vtab, sqlite3_vtab_cursor **opened) {
     cursor->index = table->index;
     cursor->task = index_task(table->index);
     cursor->owner = find_owner(&table->index->store);
+    cursor->total_changes = sqlite3_total_changes64(table->index->store.db);
     cursor->has_row = false;
     table->open_cursors++;
     *opened = &cursor->base;
@@ -72,9 +73,12 @@ int cursor_open(sqlite3_vtab *vtab, sqlite3_vtab_cursor **opened) {
 
 // For each row of a correlated subquery, older SQLite opens a new cursor and then closes the last,
 // where newer SQLite keeps one. The new cursor takes over the snapshot, so under both an UPDATE
-// does not see its own changes, and the table is not searched for changes row by row.
+// does not see its own changes, and the table is not searched for changes row by row. A statement
+// that returns rows as it goes, though, should show what has been written meanwhile.
 static void hand_over(const Cursor *cursor, Cursor *successor) {
-    if (successor && cursor->pin.snapshot && cursor->owner && cursor->owner == successor->owner)
+    if (successor && cursor->pin.snapshot && cursor->owner && cursor->owner == successor->owner &&
+        (sqlite3_column_count(successor->owner) == 0 ||
+         cursor->total_changes == successor->total_changes))
         hold_snapshot(successor, cursor->snapshot, cursor->setup);
 }
 

@@ -3,7 +3,9 @@
 #include "base/sql_text.h"
 #include "vtab/running_sql.h"
 
-enum { MOST_DEPTH = 32 };
+enum { MOST_DEPTH = 32, MOST_BARE_RESULTS = 8 };
+
+typedef enum { ELSEWHERE, IN_RESULTS, IN_GROUP_BY } Clause;
 
 // What has been seen at one depth of parentheses.
 typedef struct {
@@ -12,13 +14,25 @@ typedef struct {
     bool is_subquery; // SQLite may drop such an ORDER BY, unless it has a LIMIT
     bool is_grouped;  // by GROUP BY, or by a count(...) as its first result
     bool is_distinct;
+    Clause clause;
+    // A result that is neither grouped by nor a plain total may depend on the order of its rows.
+    Bytes bare_results[MOST_BARE_RESULTS]; // the name in each that has not been grouped by
+    size_t result;
+    bool has_other_results;
 } Select;
 
-// Of each group or set of duplicates SQLite keeps the first row, whose score is then the best.
+static bool has_bare_result(const Select *select) {
+    bool any = select->has_other_results;
+    for (size_t i = 0; i < MOST_BARE_RESULTS; i++)
+        any |= select->bare_results[i].size > 0;
+    return any;
+}
+
+// Of each group or set of duplicates SQLite keeps the first row, which is then the best.
 static bool shows_order(const Select *select, bool reads_score) {
     if (!select->has_search)
         return false;
-    if (reads_score && (select->is_grouped || select->is_distinct))
+    if ((select->is_grouped && has_bare_result(select)) || (select->is_distinct && reads_score))
         return true;
     bool is_sorted = select->has_order && (select->has_limit || !select->is_subquery);
     return !is_sorted && !select->is_grouped && !(select->is_list && !select->has_limit);
@@ -43,7 +57,43 @@ static bool takes_rows_in_order(Bytes token) {
            ends_with(token, "group_object");
 }
 
+static void see_result(Select *select, Bytes previous, Bytes token, Bytes next) {
+    static const char *const totals[] = {"count", "min", "max", NULL};
+    if (sql_token_is(token, ",")) {
+        select->result++;
+    } else if (sql_token_is(next, "(")) {
+        select->has_other_results |= !is_one_of(token, totals);
+    } else if (!sql_token_is(next, ".") && !sql_token_is(previous, "AS") &&
+               !is_one_of(token, (const char *[]){".", "AS", NULL})) {
+        if (select->result < MOST_BARE_RESULTS && select->bare_results[select->result].size == 0)
+            select->bare_results[select->result] = token;
+        else
+            select->has_other_results = true;
+    }
+}
+
+static void see_grouping(Select *select, Bytes token) {
+    for (size_t i = 0; i < MOST_BARE_RESULTS; i++)
+        if (bytes_equal(select->bare_results[i], token) ||
+            (token.size == 1 && token.data[0] == '1' + i))
+            select->bare_results[i].size = 0;
+}
+
+static void see_clause(Select *select, Bytes previous, Bytes token, Bytes next) {
+    if (sql_token_is(token, "SELECT"))
+        select->clause = IN_RESULTS;
+    else if (sql_token_is(previous, "GROUP"))
+        select->clause = IN_GROUP_BY;
+    else if (is_one_of(token, (const char *[]){"FROM", "HAVING", "ORDER", "LIMIT", NULL}))
+        select->clause = ELSEWHERE;
+    else if (select->clause == IN_RESULTS)
+        see_result(select, previous, token, next);
+    else if (select->clause == IN_GROUP_BY && !sql_token_is(next, "."))
+        see_grouping(select, token);
+}
+
 static void see_token(Select *select, Bytes previous, Bytes token, Bytes next) {
+    see_clause(select, previous, token, next);
     select->has_search |= ends_with(token, "_search") && !sql_token_is(next, ".");
     select->has_order |= sql_token_is(token, "ORDER");
     select->has_limit |= sql_token_is(token, "LIMIT");

@@ -12,7 +12,8 @@ typedef struct Cursor {
     Setup *setup; // these two stay the same from the first `start` until the cursor is closed
     Snapshot *snapshot;
     Pin pin;
-    const sqlite3_stmt *owner; // the statement that opened this in a write transaction, if known
+    sqlite3_stmt *owner;   // the statement that opened this in a write transaction, if known
+    int64_t total_changes; // at that time
     bool has_row;
 } Cursor;
 

@@ -9,10 +9,10 @@
 #include "vtab/parameters.h"
 #include "vtab/selection.h"
 
-enum { FILE_KEY, SCORE, QUERY, CALL, ROWID };
+enum { FILE_KEY, SCORE, QUERY, CALL, ROWID }; // and then the other names of a rowid
 
-// A plan's flags are a SearchOrder, and perhaps this.
-enum { READS_SCORE = 8 };
+// A plan's flags are a SearchOrder, and perhaps these.
+enum { ORDER_FLAGS = 7, READS_SCORE = 8, SEEKS_ROWID = 16 };
 
 // What sqlite3_vtab_distinct gives if the "ORDER BY" is only the columns of a DISTINCT.
 enum { ONLY_DISTINCT = 2 };
@@ -29,7 +29,7 @@ typedef struct {
 } SearchCursor;
 
 static bool is_key(int column) {
-    return column == FILE_KEY || column == ROWID;
+    return column == FILE_KEY || column >= ROWID;
 }
 
 static SearchOrder plan_sorted(const Plan *plan) {
@@ -48,7 +48,8 @@ static SearchOrder plan_sorted(const Plan *plan) {
 }
 
 static SearchOrder plan_order(Plan *plan) {
-    if (!plan_reads(plan, FILE_KEY) && !plan_reads(plan, ROWID) && !plan_reads(plan, SCORE))
+    if (!plan_reads(plan, FILE_KEY) && !plan_reads(plan, SCORE) &&
+        plan->info->colUsed >> ROWID == 0)
         return AS_STORED;
     bool is_sorted = plan->info->nOrderBy > 0 && sqlite3_vtab_distinct(plan->info) != ONLY_DISTINCT;
     SearchOrder order = is_sorted ? plan_sorted(plan) : BEST_FIRST;
@@ -70,10 +71,11 @@ static int plan(const Table *table, sqlite3_index_info *info) {
     if (plan.count == 0)
         return plan_without_parameter(&plan, QUERY);
     // The cost stays high with a file, so that a join starts from the search where it can.
-    bool has_file = plan_use(&plan, FILE_KEY, SQLITE_INDEX_CONSTRAINT_EQ, FILE_IS) ||
-                    plan_use(&plan, ROWID, SQLITE_INDEX_CONSTRAINT_EQ, FILE_IS);
+    bool has_file = plan_use(&plan, FILE_KEY, SQLITE_INDEX_CONSTRAINT_EQ, FILE_IS);
+    bool has_rowid = !has_file && plan_use(&plan, ROWID, SQLITE_INDEX_CONSTRAINT_EQ, FILE_IS);
+    has_file |= has_rowid;
     info->idxNum = (int)(has_file ? KEYS_ASCENDING : plan_order(&plan)) |
-                   (plan_reads(&plan, SCORE) ? READS_SCORE : 0);
+                   (plan_reads(&plan, SCORE) ? READS_SCORE : 0) | (has_rowid ? SEEKS_ROWID : 0);
     return has_file ? plan_finish(&plan, 1, 900) : plan_finish(&plan, 25, 1000);
 }
 
@@ -109,16 +111,23 @@ static bool open_search(Task *task, SearchCursor *self, Arguments arguments, boo
                        needs_scores ? &weights : NULL);
 }
 
+static bool refuse_rowid(Task *task) {
+    return task_fail(task, SQLITE_ERROR, "a key that is not an integer has no rowid; use file");
+}
+
 static bool start(Task *task, Cursor *cursor, Arguments arguments) {
     SearchCursor *self = (SearchCursor *)cursor;
     bool reads_score = arguments.flags & READS_SCORE;
     SearchOrder order = order_is_free(task, cursor->index, arguments, reads_score)
                             ? KEYS_ASCENDING
-                            : (SearchOrder)(arguments.flags & ~READS_SCORE);
+                            : (SearchOrder)(arguments.flags & ORDER_FLAGS);
     bool needs_scores = reads_score || order == BEST_FIRST;
     if (needs_scores != self->search.scoring.is_wanted ||
         !parameter_is_unchanged(task, arguments, self->text))
         open_search(task, self, arguments, needs_scores);
+    for (size_t i = 0; (arguments.flags & SEEKS_ROWID) && i < self->search.files.lane_count; i++)
+        if (!document_keys_are_numbers(task, &self->search.files.lanes[i].reader))
+            return refuse_rowid(task);
     if (!select_files(task, cursor, arguments, &self->search.files, &self->selection))
         return false;
     search_start(&self->search, selected_keys(&self->selection) ? ONE_BY_ONE : order,
@@ -146,7 +155,7 @@ static void column(Task *task, Cursor *cursor, sqlite3_context *result, int colu
     else if (column == FILE_KEY || key_type(self->result->file->key) == KEY_INTEGER)
         key_result(result, self->result->file->key);
     else
-        task_fail(task, SQLITE_ERROR, "a key that is not an integer has no rowid; use file");
+        refuse_rowid(task);
 }
 
 static void release(Cursor *cursor) {
@@ -162,7 +171,8 @@ const TableKind SEARCH_TABLE = {
     // A true rowid could not be the key, which two branches of an OR may share. With none at all,
     // `id IN (SELECT rowid FROM idx_search(q))` would silently name the outer table's.
     .declaration = "CREATE TABLE x(file %s, score REAL, query HIDDEN, " CALL_COLUMN
-                   " HIDDEN PRIMARY KEY, rowid BLOB HIDDEN) WITHOUT ROWID",
+                   " HIDDEN PRIMARY KEY, rowid BLOB HIDDEN, oid BLOB HIDDEN, _rowid_ BLOB HIDDEN) "
+                   "WITHOUT ROWID",
     .keeps_a_spare = true,
     .spare_is_large = true,
     .cursor_size = sizeof(SearchCursor),
