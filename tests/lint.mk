@@ -10,7 +10,7 @@ lint:
 	@clang-format --dry-run --Werror $(C_FILES)
 	@shellcheck .ci/run $(shell find scripts tests packages -name '*.sh')
 	@$(PARALLEL_MAKE) tidy
-	@$(MAKE) --no-print-directory lint-packages
+	@$(MAKE) --no-print-directory lint-packages lint-java
 
 tidy: $(TIDY_STAMPS)
 

@@ -1,13 +1,26 @@
-# `make bench`, or `make bench PARTS='search lookups'`. docs/performance.md gives the method.
+# `make bench`, or `make bench PARTS='lucene lookups'`. docs/performance.md gives the method.
 
 BENCH_DIR ?= build/bench
 
-.PHONY: bench
+LUCENE_PACKAGES := liblucene8-java default-jdk-headless
+lucene_jar = /usr/share/maven-repo/org/apache/lucene/lucene-$(1)/8.x/lucene-$(1)-8.x.jar
+LUCENE_PATH := $(call lucene_jar,core):$(call lucene_jar,analyzers-common)
+
+.PHONY: bench lint-java
 
 build/file_text.so: tests/bench/file_text.c
+	@mkdir -p $(@D)
 	@$(CC) -std=c11 -D_GNU_SOURCE $(WARNINGS) -O2 -fPIC -shared $< -o $@
 
+build/java/LucenePeer.class: tests/bench/LucenePeer.java
+	@javac -Xlint:all -Werror -cp $(LUCENE_PATH) -d $(@D) $<
+
+lint-java:
+	@$(INSTALL_MISSING) $(LUCENE_PACKAGES) clang-format
+	@clang-format --dry-run --Werror tests/bench/LucenePeer.java
+	@$(MAKE) --no-print-directory build/java/LucenePeer.class
+
 bench:
-	@$(INSTALL_MISSING) $(TEST_PACKAGES) linux-source-6.1 dict-gcide xz-utils time
-	@$(PARALLEL_MAKE) invindex.so build/file_text.so
-	@tclsh tests/bench/bench.tcl $(BENCH_DIR) $(PARTS)
+	@$(INSTALL_MISSING) $(TEST_PACKAGES) $(LUCENE_PACKAGES) linux-source-6.1 dict-gcide xz-utils time
+	@$(PARALLEL_MAKE) invindex.so build/file_text.so build/java/LucenePeer.class
+	@CLASSPATH=build/java:$(LUCENE_PATH) tclsh tests/bench/bench.tcl $(BENCH_DIR) $(PARTS)

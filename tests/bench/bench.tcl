@@ -1,4 +1,4 @@
-# Measures invindex against FTS5 in one process, and writes results.md and results.svg.
+# Measures invindex against FTS5 and Lucene, and writes results.md and results.svg.
 #
 #   tclsh tests/bench/bench.tcl DIRECTORY ?part ...?
 
@@ -7,15 +7,33 @@ encoding system utf-8
 
 set HERE [file dirname [file normalize [info script]]]
 set ROOT [file dirname [file dirname $HERE]]
+set PARTS {lucene search shapes linux small lines memory lookups growth writes}
+
 set parts [lassign $argv directory]
+foreach part $parts {
+    if {$part ni $PARTS} {
+        puts stderr "There is no part \"$part\". The parts are: $PARTS"
+        exit 2
+    }
+}
 file mkdir $directory
 set WORK [file normalize $directory]
 
-foreach file {measure corpora report builds search changes live shapes} {
+foreach file {measure corpora queries report chart builds memory search lucene lookups live shapes} {
     source $HERE/$file.tcl
 }
 
-foreach part [expr {$parts ne {} ? $parts : {linux small lines search lookups memory refresh growth writes shapes}}] {
-    bench_$part
+# A part that fails does not cost us the others' results.
+set status 0
+foreach part [expr {$parts ne {} ? $parts : $PARTS}] {
+    try {
+        puts "The part `$part` took [show_time [seconds bench_$part]]."
+    } on error {message details} {
+        puts stderr [dict get $details -errorinfo]
+        section Failures
+        report_outcome "The part `$part` runs to its end" 0
+        set status 1
+    }
 }
-write_report
+puts "SQLite [sqlite3 -version], [exec nproc] processors. The table and chart are in $WORK."
+exit $status

@@ -91,7 +91,7 @@ proc write_then_search {path rows} {
 }
 
 set CHORES {
-    nothing {} VACUUM VACUUM ANALYZE ANALYZE
+    nothing {} VACUUM VACUUM ANALYZE {ANALYZE main}
     {unrelated DDL} {CREATE TABLE other(a); CREATE TABLE brief(a); DROP TABLE brief}
     {VACUUM INTO} {VACUUM INTO $copy}
 }
@@ -116,12 +116,15 @@ proc do_chore {db rows sql} {
 
 # Reports the chore after which the larger table fares worst.
 proc report_worst {work results} {
-    set ratios [lmap result $results {linsert $result end [expr {[lindex $result 1] / [lindex $result 2]}]}]
+    set ratios [lmap result $results {
+        linsert $result end [median [ratios {*}[lrange $result 1 2]]]
+    }]
     lassign [lindex [lsort -real -index end $ratios] end] chore large small
     report_cost "$work, 1 million rows against 100,000 (worst after $chore)" $large $small 2
 }
 
 proc bench_growth {} {
+    section "A live index"
     expr {srand(1)}
     foreach key [dict keys $::KEYS] {
         fill_app large ours $key 1000000
@@ -130,11 +133,11 @@ proc bench_growth {} {
         dict for {chore sql} $::CHORES {
             lassign [do_chore large 1000000 $sql] large_path large_word
             lassign [do_chore small 100000 $sql] small_path small_word
-            lappend firsts [list $chore {*}[dict values [alternate 21 {
-                large {first_search $large_path $large_word}
-                small {first_search $small_path $small_word}
+            lappend firsts [list $chore {*}[dict values [alternate {
+                large {median_of 5 {first_search $large_path $large_word}}
+                small {median_of 5 {first_search $small_path $small_word}}
             }]]]
-            lappend writes [list $chore {*}[dict values [alternate 5 {
+            lappend writes [list $chore {*}[dict values [alternate {
                 large {write_then_search $large_path 1000000}
                 small {write_then_search $small_path 100000}
             }]]]
@@ -187,12 +190,13 @@ proc timed_creations {follower count} {
 }
 
 proc bench_writes {} {
+    section "A live index"
     foreach key [dict keys $::KEYS] {
         foreach follower {plain ours fts5} {
             fill_app $follower $follower $key 100000
         }
         set update {UPDATE notes SET views = views + 1}
-        lassign [dict values [alternate 7 {
+        lassign [dict values [alternate {
             ours {seconds {ours eval $update}} plain {seconds {plain eval $update}}
         }]] followed plain
         report_cost "Update an unindexed column of 100,000 rows, $key keys, against no index" \
@@ -203,18 +207,20 @@ proc bench_writes {} {
             apart     2000 {2,000 rows, a commit for each}
         } {
             # A median would leave out the commits that merge.
-            lassign [dict values [alternate 8 {
+            lassign [lmap times [dict values [alternate {
                 ours {timed_inserts ours $key $count $way} fts5 {timed_inserts fts5 $key $count $way}
-            } mean]] ours theirs
+            } 8]] {mean $times}] ours theirs
             require {[ours onecolumn {SELECT pending FROM idx_info}] < 64} "the rows are stored"
-            report_speed "Insert $work, $key keys" $ours $theirs 1 \
-                [expr {$key eq "integer" && $way eq "at_once" ? "Insert 10,000 rows" : ""}]
+            report_speed "Insert $work, $key keys" $ours $theirs 1
+            if {$key eq "integer" && $way eq "at_once"} {
+                add_bar FTS5 "Insert $work" $ours $theirs
+            }
         }
     }
     report_cost "2,000 transactions of an insert, an update and a search, against 500" \
-        {*}[dict values [alternate 3 {many {timed_transactions 2000} few {timed_transactions 500}}]] 6
+        {*}[dict values [alternate {many {timed_transactions 2000} few {timed_transactions 500}}]] 6
     report_speed "Create 200 tables, each with a live index, against FTS5 with triggers" \
-        {*}[dict values [alternate 3 {
+        {*}[dict values [alternate {
             ours {timed_creations ours 200} fts5 {timed_creations fts5 200}
         }]] {}
 }

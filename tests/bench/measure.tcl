@@ -1,4 +1,4 @@
-# Connections and clocks.
+# Connections, clocks and rounds.
 
 proc open_plain {name path} {
     catch {$name close}
@@ -15,9 +15,10 @@ proc open_database {name path} {
 # A new database file, or a copy of one, with the system's pending writes out of the way.
 proc fresh_database {name path {original {}}} {
     catch {$name close}
-    file delete $path $path-journal
+    file delete $path $path-journal $path-wal $path-shm
     if {$original ne {}} {
-        file copy $original $path
+        # `file copy` would copy a symbolic link, and we would write through it.
+        exec cp $original $path
     }
     exec sync
     open_database $name $path
@@ -29,23 +30,37 @@ proc seconds {script} {
     expr {([clock microseconds] - $start) / 1e6}
 }
 
-proc percentile {share values} {
-    lindex [lsort -real $values] [expr {int($share * [llength $values])}]
+proc median {values} {
+    lindex [lsort -real $values] [expr {[llength $values] / 2}]
 }
 
 proc mean {values} {
     expr {[tcl::mathop::+ {*}$values] / [llength $values]}
 }
 
-# Runs the named scripts in turn, `rounds` times. Each returns a figure; the result is their medians,
-# or another summary.
-proc alternate {rounds scripts {summary {percentile 0.5}}} {
+proc ratios {numerators denominators} {
+    lmap numerator $numerators denominator $denominators {expr {1.0 * $numerator / $denominator}}
+}
+
+# Runs the named scripts in turn, `rounds` times. Each returns a figure; the result has, for each
+# name, the list of them.
+proc alternate {scripts {rounds 5}} {
     for {set round 0} {$round < $rounds} {incr round} {
         foreach {name script} $scripts {
             dict lappend figures $name [uplevel 1 $script]
         }
     }
-    dict map {name values} $figures {{*}$summary $values}
+    return $figures
+}
+
+proc alternate_warm {scripts} {
+    uplevel 1 [list alternate $scripts 1]
+    uplevel 1 [list alternate $scripts]
+}
+
+# For a script that is too quick for one run of it to make a round.
+proc median_of {count script} {
+    median [dict get [uplevel 1 [list alternate [list runs $script] $count]] runs]
 }
 
 proc require {condition what} {
@@ -60,4 +75,28 @@ proc random_below {limit} {
 
 proc quoted {text} {
     return '[string map {' ''} $text]'
+}
+
+proc random_element {list} {
+    lindex $list [random_below [llength $list]]
+}
+
+proc every {step list} {
+    lmap element $list {
+        if {([incr seen] - 1) % $step} continue
+        set element
+    }
+}
+
+proc read_lines {path} {
+    set channel [open $path]
+    set text [read -nonewline $channel]
+    close $channel
+    split $text \n
+}
+
+proc write_lines {path lines} {
+    set channel [open $path w]
+    puts $channel [join $lines \n]
+    close $channel
 }

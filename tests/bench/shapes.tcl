@@ -2,48 +2,48 @@
 
 # The name, our statement, and FTS5's. Where FTS5 is given a score to compute, we are too.
 set SHAPES {
-    "`the`, the last ten keys"
+    "The last ten keys that match `the`"
     {SELECT file FROM idx_search('the') ORDER BY file DESC LIMIT 10}
     {SELECT rowid FROM fts('the') ORDER BY rowid DESC LIMIT 10}
 
-    "`the`, the first ten keys"
+    "The first ten keys that match `the`"
     {SELECT file FROM idx_search('the') ORDER BY file LIMIT 10}
     {SELECT rowid FROM fts('the') ORDER BY rowid LIMIT 10}
 
-    "`the`, joined and sorted by a date"
+    "The ten newest rows that match `the`, by a joined date"
     {SELECT id FROM idx_search('the') JOIN entries ON id = file ORDER BY day DESC, id LIMIT 10}
     {SELECT id FROM fts('the') JOIN entries ON id = fts.rowid ORDER BY day DESC, id LIMIT 10}
 
-    "`the`, joined and grouped by a category"
+    "Count the matches of `the` in each joined category"
     {SELECT category, count(*) FROM idx_search('the') JOIN entries ON id = file GROUP BY 1}
     {SELECT category, count(*) FROM fts('the') JOIN entries ON id = fts.rowid GROUP BY 1}
 
-    "`the`, whether one row matches"
+    "Whether one row matches `the`"
     {SELECT file FROM idx_search('the') WHERE file = 60001}
     {SELECT rowid FROM fts('the') WHERE rowid = 60001}
 
-    "`the`, one row's score"
+    "One row's score for `the`"
     {SELECT score > 0 FROM idx_search('the') WHERE file = 60001}
     {SELECT rank < 0 FROM fts('the') WHERE rowid = 60001}
 
-    "`water`, a subquery for the score of each of 8,000 rows"
+    "Score each of 8,000 rows for `water` in a subquery"
     {SELECT count((SELECT score FROM idx_search('water') WHERE file = id))
      FROM entries WHERE id <= 8000}
     {SELECT count((SELECT rank FROM fts('water') WHERE rowid = id)) FROM entries WHERE id <= 8000}
 
-    "`the`, `EXISTS` for each of 8,000 rows"
+    "Test each of 8,000 rows for `the` with `EXISTS`"
     {SELECT count(*) FROM entries
      WHERE id <= 8000 AND EXISTS (SELECT 1 FROM idx_search('the') WHERE file = id)}
     {SELECT count(*) FROM entries
      WHERE id <= 8000 AND EXISTS (SELECT 1 FROM fts('the') WHERE rowid = id)}
 
-    "`water`, an `UPDATE` of 8,000 rows to their scores"
+    "Update 8,000 rows to their scores for `water`"
     {UPDATE entries SET boost = (SELECT score FROM idx_search('water') WHERE file = id)
      WHERE id <= 8000 RETURNING boost IS NULL}
     {UPDATE entries SET boost = (SELECT rank FROM fts('water') WHERE rowid = id)
      WHERE id <= 8000 RETURNING boost IS NULL}
 
-    "`water`, an `UPDATE` of 8,000 rows' text by their scores, and a search"
+    "Update 8,000 rows' text by their scores for `water`, then search"
     {UPDATE entries SET body = body || ifnull((SELECT ' wetted' FROM idx_search('water')
          WHERE file = id AND score > 0), ' dried') WHERE id <= 8000;
      SELECT count(*) FROM idx_search('wetted')}
@@ -54,27 +54,22 @@ set SHAPES {
 
 # The two sides rank by different formulas, so only the number of rows is compared.
 foreach limit {20 50 500} {
-    lappend SHAPES "`the`, joined, the best $limit" \
+    lappend SHAPES "The best $limit for `the`, joined to the table" \
         "SELECT day > 0 FROM idx_search('the') JOIN entries ON id = file LIMIT $limit" \
         "SELECT day > 0 FROM fts('the') JOIN entries ON id = fts.rowid ORDER BY rank LIMIT $limit"
 }
 
 # GCIDE with the columns that an app would sort and group by, in no order of the key's.
 proc dated_database {} {
-    set path $::WORK/gcide-dated.db
-    if {![file exists $path]} {
-        set plain [gcide_database]
-        fresh_database corpus $path.new
+    set plain [gcide_database]
+    cached_database gcide-dated.db {
         corpus eval {
             ATTACH $plain AS plain;
             CREATE TABLE entries(id INTEGER PRIMARY KEY, day, category, boost, body TEXT);
             INSERT INTO entries SELECT id, 1 + id * 7919 % 10007, id * 31 % 20, NULL, body
                 FROM plain.entries;
         }
-        corpus close
-        file rename $path.new $path
     }
-    return $path
 }
 
 # An update of other columns costs FTS5 nothing.
@@ -102,11 +97,16 @@ proc time_shape {db sql rows_name} {
     return $time
 }
 
+proc second_run {db sql} {
+    $db eval $sql
+    seconds {$db eval $sql}
+}
+
 # Both times are taken with the same deletions, so only the open transaction differs.
 proc compare_join_in_transaction {} {
     set join {SELECT count(*) FROM entries CROSS JOIN idx ON word = 'the' AND file = id}
     ours eval {DELETE FROM entries WHERE id % 10 = 0; SELECT invindex_refresh('idx')}
-    set time [alternate 5 {
+    set time [alternate {
         outside {second_run ours $join}
         inside {
             ours eval {BEGIN IMMEDIATE; UPDATE entries SET boost = 1 WHERE id = 1}
@@ -121,13 +121,14 @@ proc compare_join_in_transaction {} {
 }
 
 proc bench_shapes {} {
+    section "Searches as apps write them, against FTS5"
     build_table_ours $::WORK/scratch.db [dated_database]
     build_dated_fts5 $::WORK/scratch-fts5.db
     foreach side {ours fts5} {
         $side eval {PRAGMA cache_size = -65536}
     }
     foreach {name our_sql their_sql} $::SHAPES {
-        set time [alternate 5 {
+        set time [alternate_warm {
             theirs {time_shape fts5 $their_sql their_rows}
             ours {time_shape ours $our_sql our_rows}
         }]

@@ -1,0 +1,98 @@
+# The best ten against Lucene, and other ways to ask for them against our own plain query.
+
+set LUCENE_KINDS {word or and phrase rare-or rare-and rare-phrase}
+set JOINED_FIFTY {SELECT id, score FROM idx_search($query) JOIN entries ON id = file LIMIT 50}
+
+# This collector has no threads that could run during our rounds.
+set JAVA {java -XX:+UseSerialGC -Xms1g -Xmx1g -XX:+AlwaysPreTouch LucenePeer}
+
+proc lucene_index {original} {
+    cached [file rootname [file tail $original]]-lucene {
+        set builder [open |[list {*}$::JAVA build $draft] w]
+        open_plain corpus $original
+        corpus eval {SELECT replace(body, char(10), ' ') AS line FROM entries ORDER BY id} {
+            puts $builder $line
+        }
+        corpus close
+        close $builder
+    }
+}
+
+proc ask {lucene args} {
+    puts $lucene [join $args \t]
+    flush $lucene
+    require {[gets $lucene answer] >= 0} "Lucene answers"
+    return $answer
+}
+
+# Lucene rounds the lengths of documents, so its best ten are only mostly ours. Counting every match
+# is slow, and is done for a sample.
+proc require_lucene_agrees {lucene queries} {
+    lassign {0 0} found shared
+    foreach query $queries {
+        set ours [merged eval {SELECT file FROM idx_search($query) LIMIT 10}]
+        set theirs [ask $lucene best $query]
+        require {[llength $ours] == [llength $theirs]} "as many results as Lucene for $query"
+        foreach id $ours {
+            incr found
+            incr shared [expr {$id in $theirs}]
+        }
+    }
+    require {$shared >= 0.8 * $found} "mostly Lucene's best ten ($shared of $found)"
+    foreach query [every 20 $queries] {
+        set count [merged onecolumn {SELECT count(*) FROM idx_search($query)}]
+        require {$count == [ask $lucene count $query]} "as many matches as Lucene for $query"
+    }
+}
+
+proc compare_with_lucene {lucene kind size} {
+    set queries [queries $kind]
+    require_lucene_agrees $lucene $queries
+    set time [alternate_warm {
+        theirs {ask $lucene time $::ROUND_SECONDS {*}$queries}
+        plain {mean_time merged $::BEST_TEN $queries}
+        built {mean_time built $::BEST_TEN $queries}
+        weighted {mean_time weighted $::BEST_TEN $queries}
+        joined {mean_time merged $::JOINED_FIFTY $queries}
+    }]
+    dict with time {}
+    set what "[dict get $::KIND_NAMES $kind], $size rows"
+    section "Search, against Lucene"
+    report_speed "Best ten, $what, against Lucene" $plain $theirs 1.5
+    add_bar "Lucene 8" [string toupper $what 0 0] $plain $theirs
+    section "Search, against our plain best ten in one segment"
+    report_cost "Best ten as built, $what" $built $plain 2
+    report_cost "Best ten with `weights`, $what" $weighted $plain 2
+    report_cost "Best 50 joined to the table, $what" $joined $plain 2
+}
+
+proc bench_lucene {} {
+    foreach {size original} [list 126,000 [gcide_database] "1.26 million" [spliced_database]] {
+        open_database built [index_as_built $original]
+        fresh_database merged $::WORK/scratch.db [index_as_built $original]
+        fresh_database weighted $::WORK/scratch-weighted.db [titled_database $original]
+        weighted eval {
+            CREATE VIRTUAL TABLE idx USING invindex(source=entries, text='title,body', weights='5,1')
+        }
+        foreach side {merged weighted} {
+            $side eval {SELECT invindex_optimize('idx')}
+        }
+        cache_whole_index built merged weighted
+        exec sync
+
+        set lucene [open |[list {*}$::JAVA serve [lucene_index $original] 2>@ stderr] r+]
+        require {[ask $lucene tokens] == [merged onecolumn {SELECT tokens FROM idx_info}]} \
+            "Lucene indexes the same words"
+        # The JVM compiles for the queries that it has seen, so it sees every kind first.
+        foreach kind [concat $::LUCENE_KINDS $::LUCENE_KINDS] {
+            ask $lucene time 0.5 {*}[queries $kind]
+        }
+        foreach kind $::LUCENE_KINDS {
+            compare_with_lucene $lucene $kind $size
+        }
+        close $lucene
+    }
+    foreach side {built merged weighted} {
+        $side close
+    }
+}
