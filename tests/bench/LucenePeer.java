@@ -1,6 +1,7 @@
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -80,6 +81,8 @@ final class LucenePeer {
         switch (request.get(0)) {
         case "tokens":
             return searcher.getIndexReader().getSumTotalTermFreq(FIELD);
+        case "milliseconds compiling":
+            return ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
         case "count":
             return searcher.count(parse(request.get(1)));
         case "best":

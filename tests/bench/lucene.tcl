@@ -25,6 +25,18 @@ proc ask {lucene args} {
     return $answer
 }
 
+# Runs every kind of query until the JVM has all but stopped compiling. A fixed time is not enough
+# on a busy machine, and would flatter us.
+proc warm_jvm {lucene} {
+    while 1 {
+        set before [ask $lucene "milliseconds compiling"]
+        foreach kind $::LUCENE_KINDS {
+            ask $lucene time 0.5 {*}[queries $kind]
+        }
+        if {[ask $lucene "milliseconds compiling"] - $before < 50} return
+    }
+}
+
 # Lucene rounds the lengths of documents, so its best ten are only mostly ours. Counting every match
 # is slow, and is done for a sample.
 proc require_lucene_agrees {lucene queries} {
@@ -83,10 +95,7 @@ proc bench_lucene {} {
         set lucene [open |[list {*}$::JAVA serve [lucene_index $original] 2>@ stderr] r+]
         require {[ask $lucene tokens] == [merged onecolumn {SELECT tokens FROM idx_info}]} \
             "Lucene indexes the same words"
-        # The JVM compiles for the queries that it has seen, so it sees every kind first.
-        foreach kind [concat $::LUCENE_KINDS $::LUCENE_KINDS] {
-            ask $lucene time 0.5 {*}[queries $kind]
-        }
+        warm_jvm $lucene
         foreach kind $::LUCENE_KINDS {
             compare_with_lucene $lucene $kind $size
         }
