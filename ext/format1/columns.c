@@ -127,7 +127,7 @@ static void count_member(Task *task, Member *member, uint32_t columns) {
 // A live index is indexed anew before it is read. Without positions, all words stay in the first
 // column until a refresh.
 bool format1_count_columns(Task *task, Snapshot *snapshot, const Setup *setup) {
-    if (setup->build.columns == 1 || setup->is_live || !setup->build.keeps_positions)
+    if (setup->build.columns == 1 || setup->is_live || !setup->build.keeps.positions)
         return task_ok(task);
     for (size_t i = 0; i < snapshot->members.count && task_ok(task); i++) {
         Member *member = &snapshot->members.items[i];

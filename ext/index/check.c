@@ -17,7 +17,7 @@ bool index_check_stored(Task *task, Index *index) {
             chunk_release(store_read_record(task, &index->store, RECORD_BASELINE));
         if (stored->options_hash != setup->hash)
             task_corrupt(task, "the segments were made under other options");
-        snapshot_verify(task, stored, setup->build.keeps_positions);
+        snapshot_verify(task, stored, setup->build.keeps);
     }
     snapshot_release(stored);
     setup_release(setup);

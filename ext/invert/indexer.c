@@ -39,7 +39,7 @@ Indexer *indexer_open(Task *task, const BuildRules *rules, const Source *source,
                                .intake = {.before_large = take_large_turn,
                                           .context = indexer,
                                           .large_size = for_document / DOCUMENT_BLOWUP}};
-    inverter_open(&indexer->inverter, (InverterSettings){.keeps_positions = rules->keeps_positions,
+    inverter_open(&indexer->inverter, (InverterSettings){.keeps = rules->keeps,
                                                          .columns = rules->columns,
                                                          .keeps_forms = rules->words->stemmer,
                                                          .memory = memory - for_document,
@@ -97,7 +97,7 @@ static void invert(Task *task, Indexer *indexer, const Entry *entry, const Conte
                      bytes_slice(content->text, value.offset, (size_t)value.offset + value.size),
                      TEXT_OF_DOCUMENT, (TokenSink){take_words, indexer});
         inverter_end_value(task, inverter, value.column);
-        if (inverter->settings.keeps_positions)
+        if (inverter->settings.keeps.positions)
             layout_append(task, &indexer->layout, content->value_count, value.column,
                           inverter->position_count - first_position);
     }

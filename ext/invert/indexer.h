@@ -10,7 +10,7 @@
 typedef struct {
     const WordRules *words;
     const TextRules *text;
-    bool keeps_positions;
+    Detail keeps;
     uint32_t columns; // 1 for files
     unsigned threads;
     size_t memory; // bytes, for all threads together

@@ -13,7 +13,7 @@ static void open_segment(Inverter *inverter) {
 
 void inverter_open(Inverter *inverter, InverterSettings settings) {
     *inverter = (Inverter){.settings = settings,
-                           .logs_positions = settings.keeps_positions || settings.columns > 1};
+                           .logs_positions = settings.keeps.positions || settings.columns > 1};
     vocabulary_open(&inverter->vocabulary, settings.seed);
     open_segment(inverter);
 }
@@ -139,7 +139,7 @@ bool inverter_add_words(Task *task, Inverter *inverter, const TokenBatch *batch,
     count_occurrences(inverter, batch->count);
     if (batch->has_aliases && !add_aliases(task, inverter, batch, first))
         return false;
-    return !inverter->settings.keeps_positions ||
+    return !inverter->settings.keeps.spans ||
            spans_add(
                task, &inverter->spans,
                (SpanBatch){batch->offset, batch->length, batch->words.size, batch->count, base});
@@ -168,7 +168,7 @@ bool inverter_add_join(Task *task, Inverter *inverter, uint32_t offset) {
         return false;
     room[0] = room[inverter->settings.keeps_forms] = 0;
     count_occurrences(inverter, 1);
-    return !inverter->settings.keeps_positions ||
+    return !inverter->settings.keeps.spans ||
            spans_add(task, &inverter->spans, (SpanBatch){&zero, &zero, &zero, 1, offset});
 }
 
@@ -269,7 +269,7 @@ bool inverter_end_document(Task *task, Inverter *inverter, Document *document) {
         return false;
     document->position_count = inverter->position_count;
     document->total = words_so_far(inverter);
-    if (inverter->position_count > 0 && inverter->settings.keeps_positions)
+    if (inverter->position_count > 0 && inverter->settings.keeps.spans)
         document->spans = spans_end(task, &inverter->spans);
     ARRAY_PUSH(task, &inverter->documents,
                (LoggedDocument){*document, inverter->log.size, (uint32_t)inverter->distinct.count,

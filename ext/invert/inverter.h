@@ -38,7 +38,7 @@ typedef struct {
 } AliasOccurrence;
 
 typedef struct {
-    bool keeps_positions;
+    Detail keeps;
     uint32_t columns;
     bool keeps_forms; // each position has a written form beside its word
     size_t memory;    // for the log and the vocabulary

@@ -115,7 +115,7 @@ static void write_words(Task *task, const Transposition *work) {
             __builtin_prefetch(work->word_list_ends[posting[PREFETCH_DISTANCE].document], 1);
             if (inverter->settings.columns > 1)
                 count_by_column(task, inverter, posting);
-            if (inverter->settings.keeps_positions) {
+            if (inverter->settings.keeps.positions) {
                 const uint8_t *ahead = positions_of(posting + PREFETCH_DISTANCE, log);
                 __builtin_prefetch(ahead);
                 __builtin_prefetch(ahead + PADDING - 1);
@@ -140,7 +140,8 @@ static void write_documents(Task *task, const Transposition *work) {
         document->key = read_bytes(&names, document->key.size);
         document->layout = read_bytes(&names, document->layout.size);
         document->distinct_words = (uint32_t)(work->word_list_ends[i] - word_list);
-        segment_writer_add_document(task, &inverter->writer, document, word_list);
+        segment_writer_add_document(task, &inverter->writer, document,
+                                    inverter->settings.keeps.word_lists ? word_list : NULL);
     }
 }
 

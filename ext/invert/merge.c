@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "store/file_scan.h"
 #include "store/segment_writer.h"
+#include "store/word_lists.h"
 #include "store/word_scan.h"
 
 typedef struct {
@@ -17,6 +18,7 @@ typedef struct {
     FileScan files;
     WordScan words;
     Heap holders;
+    bool keeps_word_lists;
     Numbers word_list;
     SegmentWriter writer;
     ChunkSink sink;
@@ -130,11 +132,12 @@ static void copy_document(Task *task, Merge *merge, FileLane *lane) {
         copy_spans(task, &input->spans, document.spans, &merge->writer.streams[STREAM_SPANS]);
     Numbers *words = &merge->word_list;
     words->count = 0;
-    if (!document_words(task, &lane->reader, &document, words))
+    if (merge->keeps_word_lists && !word_list_read(task, &lane->reader, &document, words))
         return;
     for (size_t i = 0; i < words->count; i++)
         words->items[i] = input->words.items[words->items[i]];
-    segment_writer_add_document(task, &merge->writer, &document, words->items);
+    segment_writer_add_document(task, &merge->writer, &document,
+                                merge->keeps_word_lists ? words->items : NULL);
 }
 
 static void run(Task *task, Merge *merge) {
@@ -176,8 +179,10 @@ bool segments_merge(Task *task, const Member *members, size_t count, ChunkSink s
     segment_writer_open(&merge.writer, (ChunkSink){pass_on, &merge}, random_seed());
     file_scan_open(task, &merge.files, members, count);
     word_scan_open(task, &merge.words, members, count);
-    for (size_t i = 0; merge.inputs && i < count; i++)
+    for (size_t i = 0; merge.inputs && i < count; i++) {
         merge.inputs[i].spans = stream_reader(members[i].segment, STREAM_SPANS);
+        merge.keeps_word_lists |= segment_has_word_lists(members[i].segment);
+    }
     if (merge.inputs && task_ok(task))
         run(task, &merge);
     for (size_t i = 0; merge.inputs && i < count; i++) {

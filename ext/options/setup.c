@@ -107,7 +107,9 @@ Setup *setup_create(Task *task, Options *options, const char *schema) {
     setup->build = (BuildRules){
         .words = &setup->words,
         .text = &setup->text,
-        .keeps_positions = !option_is(options, OPTION_DETAIL, "counts"),
+        .keeps = {.positions = !option_is(options, OPTION_DETAIL, "counts"),
+                  .spans = option_is(options, OPTION_DETAIL, "full"),
+                  .word_lists = !option_is(options, OPTION_DETAIL, "positions")},
         .columns = (uint32_t)MAX(string_count(&setup->table.columns), 1),
         .threads = options->given[OPTION_THREADS]
                        ? (unsigned)whole_number(task, options, OPTION_THREADS, MOST_THREADS)
@@ -223,10 +225,10 @@ bool setup_makes_other_words(const Setup *setup) {
 }
 
 bool setup_need_positions(Task *task, const Setup *setup, const char *what) {
-    if (!setup->build.keeps_positions)
+    if (!setup->build.keeps.positions)
         task_fail(task, SQLITE_ERROR,
                   "%s needs positions, which detail=counts does not store; create the index with "
-                  "detail=full",
+                  "detail=full or detail=positions",
                   what);
     return task_ok(task);
 }

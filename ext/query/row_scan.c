@@ -1,6 +1,7 @@
 #include "query/row_scan.h"
 
 #include "base/key.h"
+#include "store/word_lists.h"
 
 bool row_scan_open(Task *task, RowScan *scan, const Snapshot *snapshot) {
     size_t count = snapshot->members.count;
@@ -32,12 +33,11 @@ static void choose_file(Task *task, RowScan *scan, FileLane *file) {
     ARRAY_PUSH(task, &lane->documents, file->address.document);
     // Once the chosen files' word lists are longer than the dictionary, scan the dictionary
     // instead.
-    if (lane->words.count > file->member->segment->summary.words)
+    Segment *segment = file->member->segment;
+    if (lane->word->only &&
+        (lane->words.count > segment->summary.words ||
+         !word_list_find(task, segment, &file->reader, file->address.document, &lane->words)))
         lane->word->only = NULL;
-    if (lane->word->only) {
-        Document document = file_lane_read(task, file);
-        document_words(task, &file->reader, &document, &lane->words);
-    }
 }
 
 bool row_scan_start(Task *task, RowScan *scan, const WordRanges *ranges, const StringList *keys) {
@@ -106,6 +106,7 @@ static void start_word(Task *task, RowScan *scan) {
     for (size_t i = 0; i < words->holder_count; i++) {
         RowLane *lane = &scan->lanes[words->holders[i]->member];
         const WordEntry *entry = &lane->word->dictionary.entry;
+        lane->file->member->segment->words_scanned += scan->skips_words;
         scan->counts.df += entry->df;
         scan->has_counts &= !lane->file->member->deleted;
         postings_start(&lane->word->postings, entry);

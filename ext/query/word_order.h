@@ -1,5 +1,7 @@
 // A document's words by position, rebuilt from its postings. Joins such as "the five words around
 // each hit" ask for the same few documents again and again, so the result is cached.
+//
+//   order = the number of slots in 8 bytes, the slots by position, the words in sorted order
 #pragma once
 
 #include "query/row_scan.h"
@@ -12,14 +14,24 @@ Chunk *word_order_load(Task *task, ChunkCache *cache, RowScan *scan, FileLane *f
 // does not keep one that is larger than itself.
 bool word_order_is_of(const Chunk *order, const FileLane *file);
 
-// A handle is 1 more than the offset of a word among the document's sorted words, so handles
-// compare as the words do. 0 stands for a position that has no indexed word.
-static inline uint32_t word_order_handle(const Chunk *order, uint32_t position) {
-    return load_u32(order->bytes + (size_t)position * sizeof(uint32_t));
+// A position that has an indexed word. The handle is the word's offset among the document's sorted
+// words, so handles compare as the words do.
+typedef struct {
+    uint32_t position, handle;
+} WordSlot;
+
+// The index of the first slot from `position` on; else the number of slots.
+uint32_t word_order_seek(const Chunk *order, int64_t position);
+
+static inline WordSlot word_order_slot(const Chunk *order, uint32_t index) {
+    WordSlot slot;
+    memcpy(&slot, order->bytes + sizeof(uint64_t) + index * sizeof slot, sizeof slot);
+    return slot;
 }
 
-static inline Bytes word_order_word(const Chunk *order, size_t position_count, uint32_t handle) {
+static inline Bytes word_order_word(const Chunk *order, uint32_t index) {
+    size_t words_start = sizeof(uint64_t) + load_u64(order->bytes) * sizeof(WordSlot);
     ByteReader in = reader_of(bytes_from((Bytes){order->bytes, order->size},
-                                         position_count * sizeof(uint32_t) + handle - 1));
+                                         words_start + word_order_slot(order, index).handle));
     return read_sized(&in);
 }

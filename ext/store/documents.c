@@ -5,30 +5,13 @@ enum { OFFSET_SIZE = 5, ENDS_SIZE = 2 * OFFSET_SIZE, NOTE_SHIFT = 3 };
 
 Totals document_totals(const Document *document) {
     bool is_indexed = document->status == STATUS_INDEXED;
-    uint64_t occurrences = document->spans.size ? document->total : 0;
+    uint64_t occurrences = document->has_positions ? document->total : 0;
     return (Totals){.files = is_indexed,
                     .skipped = !is_indexed,
                     .tokens = document->total,
                     .rows = document->rows,
                     .weight = 40 + document->key.size + 6 * (uint64_t)document->distinct_words +
                               2 * occurrences};
-}
-
-static void write_word_list(Task *task, StreamWriter *stream, Document *document,
-                            const uint32_t *words) {
-    enum { STEP = 1024 };
-    document->word_list.offset = stream_written(stream);
-    for (uint32_t done = 0, next = 0; done < document->distinct_words;) {
-        uint32_t end = MIN(document->distinct_words, done + STEP);
-        uint8_t *out = buffer_room(task, &stream->pending, (size_t)(end - done) * VARINT32_MAX);
-        if (!out)
-            return;
-        for (; done < end; next = words[done++] + 1)
-            out = varint_put(out, words[done] - next);
-        buffer_end_at(&stream->pending, out);
-        stream_send(task, stream);
-    }
-    document->word_list.size = stream_written(stream) - document->word_list.offset;
 }
 
 static void write_record(Task *task, StreamWriter *stream, const Document *document) {
@@ -54,12 +37,10 @@ static void write_low_bytes(Task *task, StreamWriter *stream, uint64_t number, s
     stream_send(task, stream);
 }
 
-bool document_write(Task *task, StreamWriter *streams, uint32_t number, Document *document,
-                    const uint32_t *words) {
+bool document_write(Task *task, StreamWriter *streams, uint32_t number, const Document *document) {
     StreamWriter *ends = &streams[STREAM_ENDS], *stamps = &streams[STREAM_STAMPS];
     for (int i = 0; number == 0 && i < 2; i++)
         write_low_bytes(task, ends, 0, OFFSET_SIZE);
-    write_word_list(task, &streams[STREAM_WORD_LISTS], document, words);
     stream_write(task, &streams[STREAM_KEYS], document->key);
     write_record(task, &streams[STREAM_RECORDS], document);
     write_low_bytes(task, ends, stream_written(&streams[STREAM_KEYS]), OFFSET_SIZE);
@@ -139,9 +120,9 @@ Document document_read(Task *task, DocumentReader *reader, uint32_t document) {
     found.spans = read_extent(&in);
     found.word_list = read_extent(&in);
     found.layout = reader_rest(&in);
+    found.has_positions = reader->keys.segment->summary.stream_size[STREAM_POSITIONS] > 0;
     if (in.failed || found.status >= STATUS_COUNT || found.notes > (NOTE_REPLACED | NOTE_CUT) ||
-        found.distinct_words > found.word_list.size ||
-        !spans_bear_out(reader->keys.segment, &found))
+        found.position_count > INT32_MAX || !spans_bear_out(reader->keys.segment, &found))
         task_corrupt(task, "a file's record");
     return task_ok(task) ? found : (Document){.key = found.key};
 }
@@ -152,20 +133,6 @@ uint64_t document_stamp(Task *task, DocumentReader *reader, uint32_t document) {
         return 0;
     const uint8_t *stamp = stream_peek(task, &reader->stamps, offset, sizeof(uint64_t));
     return stamp ? load_u64(stamp) : 0;
-}
-
-bool document_words(Task *task, DocumentReader *reader, const Document *document, Numbers *words) {
-    ByteReader in = stream_read(task, &reader->word_lists, document->word_list);
-    if (in.failed || !ARRAY_RESERVE(task, words, words->count + document->distinct_words))
-        return false;
-    uint64_t next = 0;
-    for (uint32_t i = 0; i < document->distinct_words; i++) {
-        next += read_varint32(&in);
-        words->items[words->count++] = (uint32_t)next++;
-    }
-    if (in.failed || reader_has_more(&in) || next > reader->keys.segment->summary.words)
-        task_corrupt(task, "a file's list of words");
-    return task_ok(task);
 }
 
 uint32_t document_seek(Task *task, DocumentReader *reader, Bytes key) {

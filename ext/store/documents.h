@@ -14,6 +14,7 @@ typedef struct {
     unsigned notes;
     uint32_t total, distinct_words;
     uint32_t position_count; // stop words and joins included
+    bool has_positions;      // whether its segment has any
     uint64_t bytes;
     uint64_t rows; // of a source table
     uint64_t hash; // of the content
@@ -24,10 +25,8 @@ typedef struct {
 
 Totals document_totals(const Document *document);
 
-// Appends to the streams, which are indexed by Stream. `words` are the ordinals of the document's
-// distinct words, ascending. Fills in `document->word_list`.
-bool document_write(Task *task, StreamWriter *streams, uint32_t number, Document *document,
-                    const uint32_t *words);
+// Appends to the streams, which are indexed by Stream.
+bool document_write(Task *task, StreamWriter *streams, uint32_t number, const Document *document);
 
 typedef struct {
     StreamReader ends, keys, records, stamps, word_lists;
@@ -54,8 +53,6 @@ static inline Bytes document_number_key(Task *task, DocumentReader *reader, uint
 Document document_read(Task *task, DocumentReader *reader, uint32_t document);
 // 0 if the segment keeps none.
 uint64_t document_stamp(Task *task, DocumentReader *reader, uint32_t document);
-// Appends the ordinals of its words.
-bool document_words(Task *task, DocumentReader *reader, const Document *document, Numbers *words);
 
 // The first document whose key is at least `key`, deleted or not; else the number of documents.
 uint32_t document_seek(Task *task, DocumentReader *reader, Bytes key);

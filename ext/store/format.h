@@ -28,6 +28,11 @@ enum {
 };
 #endif
 
+// What the option `detail` keeps beside words and counts.
+typedef struct {
+    bool positions, spans, word_lists;
+} Detail;
+
 // A segment is these byte streams, each stored in chunks of a fixed size.
 typedef enum {
     STREAM_DICTIONARY, // words, their counts, and where their postings lie

@@ -82,6 +82,8 @@ void segment_release(Segment *segment) {
             chunk_release(segment->held[stream].items[i]);
         ARRAY_FREE(&segment->held[stream]);
     }
+    free(segment->derived.ends);
+    free(segment->derived.bytes);
     free(segment);
 }
 

@@ -40,6 +40,12 @@ static inline uint32_t lengths_stride(uint32_t columns) {
 
 typedef ARRAY(Chunk *) HeldChunks;
 
+// Word lists that were worked out from the postings: see word_lists.h.
+typedef struct {
+    size_t *ends; // of each document's
+    uint8_t *bytes;
+} DerivedLists;
+
 typedef struct {
     int references;
     SegmentSummary summary;
@@ -48,7 +54,13 @@ typedef struct {
     const OldFormat *old_format; // NULL for today's
     // All the chunks of a segment in memory. A stored one holds only lengths, once they are read.
     HeldChunks held[STREAM_COUNT];
+    DerivedLists derived;
+    uint64_t words_scanned; // for want of word lists
 } Segment;
+
+static inline bool segment_has_word_lists(const Segment *segment) {
+    return segment->summary.stream_size[STREAM_WORD_LISTS] > 0;
+}
 
 // Whether the dictionary itself names the document of a word that has only one.
 static inline bool segment_inlines_lone_postings(const Segment *segment) {

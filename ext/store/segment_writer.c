@@ -1,5 +1,7 @@
 #include "store/segment_writer.h"
 
+#include "store/word_lists.h"
+
 void segment_writer_open(SegmentWriter *writer, ChunkSink sink, uint64_t salt) {
     *writer = (SegmentWriter){.summary.salt = salt};
     for (Stream stream = 0; stream < STREAM_COUNT; stream++)
@@ -29,8 +31,11 @@ bool segment_writer_add_document(Task *task, SegmentWriter *writer, Document *do
     uint32_t number = writer->summary.documents++;
     if (number == MAX_SEGMENT_DOCUMENTS)
         return task_fail(task, SQLITE_TOOBIG, "a segment would have more than 2^29 documents");
+    document->has_positions = stream_written(&writer->streams[STREAM_POSITIONS]) > 0;
+    document->word_list = word_list_write(task, &writer->streams[STREAM_WORD_LISTS], words,
+                                          words ? document->distinct_words : 0);
     totals_add(&writer->summary.totals, document_totals(document));
-    return document_write(task, writer->streams, number, document, words);
+    return document_write(task, writer->streams, number, document);
 }
 
 static void write_column_tokens(Task *task, Buffer *out, const SegmentWriter *writer) {

@@ -19,6 +19,7 @@ void segment_writer_close(SegmentWriter *writer);
 
 // Follows postings_begin and postings_add. A word with no postings is left out.
 bool segment_writer_end_word(Task *task, SegmentWriter *writer, Bytes word);
+// `words` are the ordinals of its distinct words, ascending; or NULL if no lists are kept.
 bool segment_writer_add_document(Task *task, SegmentWriter *writer, Document *document,
                                  const uint32_t *words);
 // There must be at least one document.

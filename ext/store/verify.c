@@ -6,16 +6,17 @@
 #include "store/layout.h"
 #include "store/postings.h"
 #include "store/spans.h"
+#include "store/word_lists.h"
 
 // What the postings say about a document, to be compared with what its record says.
 typedef struct {
     uint64_t total, word_list_sum, columns_sum; // the sums are of hashes
-    uint32_t position_limit;
+    uint32_t distinct_words, position_limit;
 } Tally;
 
 typedef struct {
     Member whole; // the segment, with nothing deleted
-    bool has_positions;
+    Detail detail;
     DocumentReader documents;
     PostingsCursor postings;
     SpanReader spans;
@@ -100,8 +101,9 @@ static void check_postings(Task *task, Check *check, const DictionaryCursor *wor
             uint64_t tf = postings_tf(postings);
             total += tf;
             tally->total += is_visible ? tf : 0;
+            tally->distinct_words += is_visible;
             tally->word_list_sum += is_visible ? ordinal_hash : 0;
-            if (check->has_positions)
+            if (check->detail.positions)
                 check_positions(task, check, tally);
         }
         positions_end = postings->positions_offset;
@@ -145,17 +147,18 @@ static void check_words(Task *task, Check *check) {
 
 static void check_document(Task *task, Check *check, const Document *document, Tally tally) {
     check->numbers.count = 0;
-    document_words(task, &check->documents, document, &check->numbers);
+    if (check->detail.word_lists)
+        word_list_read(task, &check->documents, document, &check->numbers);
     for (size_t i = 0; i < check->numbers.count; i++)
         tally.word_list_sum -= hash_number(check->numbers.items[i], 0);
-    expect(task, tally.word_list_sum == 0, "a file's list of words");
+    expect(task, !check->detail.word_lists || tally.word_list_sum == 0, "a file's list of words");
     expect(task, layout_fills(document->layout, document->position_count), "a document's columns");
     expect(task,
-           tally.total == document->total && tally.columns_sum == 0 &&
-               tally.position_limit <= document->position_count &&
+           tally.total == document->total && tally.distinct_words == document->distinct_words &&
+               tally.columns_sum == 0 && tally.position_limit <= document->position_count &&
                document->total <= document->position_count,
            "a file's counts");
-    for (uint64_t position = 0; check->has_positions && position < document->position_count &&
+    for (uint64_t position = 0; check->detail.spans && position < document->position_count &&
                                 task_tick(task, position / SPANS_BLOCK);
          position += SPANS_BLOCK)
         span_at(task, &check->spans, document, (uint32_t)position, 0);
@@ -195,10 +198,12 @@ static void check_documents(Task *task, Check *check, const Member *member) {
            "a segment's totals");
 }
 
-static void check_member(Task *task, const Member *member, bool has_positions) {
+static void check_member(Task *task, const Member *member, Detail detail) {
     check_chunks(task, member->segment);
+    expect(task, detail.word_lists || !segment_has_word_lists(member->segment),
+           "a file's list of words");
     Check check = {.whole.segment = member->segment,
-                   .has_positions = has_positions,
+                   .detail = detail,
                    .documents = document_reader(member->segment),
                    .tallies = allocate(task, member->segment->summary.documents, sizeof(Tally))};
     postings_open(&check.postings, &check.whole);
@@ -216,9 +221,9 @@ static void check_member(Task *task, const Member *member, bool has_positions) {
     buffer_free(&check.previous);
 }
 
-bool snapshot_verify(Task *task, const Snapshot *snapshot, bool has_positions) {
+bool snapshot_verify(Task *task, const Snapshot *snapshot, Detail detail) {
     for (size_t i = 0; i < snapshot->members.count && task_ok(task); i++)
-        check_member(task, &snapshot->members.items[i], has_positions);
+        check_member(task, &snapshot->members.items[i], detail);
     FileScan files;
     Buffer previous = {0};
     file_scan_open(task, &files, snapshot->members.items, snapshot->members.count);

@@ -3,4 +3,4 @@
 
 #include "store/snapshot.h"
 
-bool snapshot_verify(Task *task, const Snapshot *snapshot, bool has_positions);
+bool snapshot_verify(Task *task, const Snapshot *snapshot, Detail detail);

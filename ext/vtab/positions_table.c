@@ -19,7 +19,7 @@ typedef struct {
     FileLane *file; // the current row's
     bool has_document;
     Document document;
-    Numbers positions; // in the current file, and of the current word unless from `word_order`
+    Numbers positions; // of the current word in the current file; or slots of `word_order`
     size_t at;
     SpanReader spans;
 } PositionsCursor;
@@ -53,8 +53,8 @@ static bool next_posting(Task *task, PositionsCursor *self) {
 
 static int compare_by_word(const void *a, const void *b, void *word_order) {
     uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
-    uint64_t first = (uint64_t)word_order_handle(word_order, left) << 32 | left;
-    uint64_t second = (uint64_t)word_order_handle(word_order, right) << 32 | right;
+    uint64_t first = (uint64_t)word_order_slot(word_order, left).handle << 32 | left;
+    uint64_t second = (uint64_t)word_order_slot(word_order, right).handle << 32 | right;
     return (first > second) - (first < second);
 }
 
@@ -74,11 +74,12 @@ static bool next_file(Task *task, PositionsCursor *self) {
         self->word_order =
             word_order_load(task, &self->cursor.index->store.cache, &rows->scan, self->file);
     }
-    int64_t end = MIN(selection->greatest_position + 1, document_of(task, self)->position_count);
-    for (int64_t position = MAX(selection->least_position, 0);
-         position < end && task_tick(task, (size_t)position); position++)
-        if (word_order_handle(self->word_order, (uint32_t)position))
-            ARRAY_PUSH(task, &self->positions, (uint32_t)position);
+    if (!self->word_order)
+        return false;
+    uint32_t end = word_order_seek(self->word_order, selection->greatest_position + 1);
+    for (uint32_t slot = word_order_seek(self->word_order, selection->least_position);
+         slot < end && task_tick(task, slot); slot++)
+        ARRAY_PUSH(task, &self->positions, slot);
     if (!rows->goes_by_file)
         sort_items_with(task, self->positions.items, self->positions.count, sizeof(uint32_t),
                         compare_by_word, self->word_order);
@@ -120,8 +121,12 @@ static bool start(Task *task, Cursor *cursor, Arguments arguments) {
 static Bytes word_of(const PositionsCursor *self) {
     if (!self->reads_word_order)
         return word_scan_word(&self->rows.scan.words);
-    return word_order_word(self->word_order, self->document.position_count,
-                           word_order_handle(self->word_order, self->positions.items[self->at]));
+    return word_order_word(self->word_order, self->positions.items[self->at]);
+}
+
+static uint32_t position_of(const PositionsCursor *self) {
+    uint32_t item = self->positions.items[self->at];
+    return self->reads_word_order ? word_order_slot(self->word_order, item).position : item;
 }
 
 static Span span_of(Task *task, PositionsCursor *self) {
@@ -130,7 +135,7 @@ static Span span_of(Task *task, PositionsCursor *self) {
         stream_close(&self->spans.stream);
         span_reader_open(&self->spans, segment);
     }
-    return span_at(task, &self->spans, document_of(task, self), self->positions.items[self->at],
+    return span_at(task, &self->spans, document_of(task, self), position_of(self),
                    word_of(self).size);
 }
 
@@ -141,7 +146,11 @@ static void column(Task *task, Cursor *cursor, sqlite3_context *result, int colu
     else if (column == FILE_KEY)
         key_result(result, document_of(task, self)->key);
     else if (column == POSITION)
-        sqlite3_result_int64(result, self->positions.items[self->at]);
+        sqlite3_result_int64(result, position_of(self));
+    else if (!cursor->setup->build.keeps.spans)
+        task_fail(task, SQLITE_ERROR,
+                  "offset and length are not stored under detail=positions; select only word, "
+                  "file and position, or create the index with detail=full");
     else
         sqlite3_result_int64(result, column == OFFSET ? span_of(task, self).offset
                                                       : span_of(task, self).length);

@@ -11,6 +11,7 @@ static const char *const OPTIONS[] = {
     "source=notes, text='title,body', live=0",
     "source=notes, text=body, live=0, detail=counts",
     "dir=%Q",
+    "source=notes, text='title,body', live=0, detail=positions",
 };
 
 static const char *const READS[] = {
@@ -19,16 +20,21 @@ static const char *const READS[] = {
     "SELECT * FROM idx_files; SELECT * FROM idx_info",
     "SELECT * FROM idx WHERE file IN (3, 6, 'n16', 'a.txt')",
     "SELECT * FROM idx WHERE word IN ('a', 'cat', 'zebra') AND file IN (7, 40, 'sub/b.md')",
+    "SELECT count(*) FROM idx_files f CROSS JOIN idx USING (file)",
     "SELECT * FROM idx_words WHERE word GLOB 'c*'",
     "SELECT * FROM idx_search('a OR cat OR dog OR b*') LIMIT 2",
     "SELECT * FROM idx_search('a c* OR -cat')",
 };
 
 static const char *const READS_OF_POSITIONS[] = {
-    "SELECT * FROM idx_positions",
-    "SELECT * FROM idx_positions WHERE file = 7 AND position BETWEEN 1 AND 9",
-    "SELECT * FROM idx_positions WHERE file = 'a.txt' AND position > 1",
+    "SELECT word, file, position FROM idx_positions",
+    "SELECT word, position FROM idx_positions WHERE file = 7 AND position BETWEEN 1 AND 9",
     "SELECT * FROM idx_search('\"a b\" OR \"black c\"* OR title:cat OR a NEAR/2 cat') LIMIT 3",
+};
+
+static const char *const READS_OF_SPANS[] = {
+    "SELECT * FROM idx_positions",
+    "SELECT * FROM idx_positions WHERE file = 'a.txt' AND position > 1",
 };
 
 // These compare the index with its source, and may say instead that the two differ.
@@ -196,6 +202,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         try_each(db, READS_OF_POSITIONS, LENGTH_OF(READS_OF_POSITIONS), excuses);
         try_each(db, PASSAGES, LENGTH_OF(PASSAGES), (Excuses){excuses.may_be_corrupt, true});
     }
+    if (!strstr(OPTIONS[choice], "detail"))
+        try_each(db, READS_OF_SPANS, LENGTH_OF(READS_OF_SPANS), excuses);
     size_t write = first / LENGTH_OF(OPTIONS) % (LENGTH_OF(WRITES) + 2);
     if (write < LENGTH_OF(WRITES))
         try_each(db, &WRITES[write], 1, excuses);

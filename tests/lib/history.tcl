@@ -9,8 +9,12 @@ proc contents_of {index {db db} {queries {}}} {
         _positions {word, quote(file), position, offset, length}
         _info      {files, words, tokens}
     } {
-        if {$suffix eq "_positions" && [$db exists "
-            SELECT 1 FROM ${index}_info WHERE options ->> 'detail' = 'counts'"]} continue
+        if {$suffix eq "_positions"} {
+            switch [$db onecolumn "SELECT options ->> 'detail' FROM ${index}_info"] {
+                counts continue
+                positions {set columns {word, quote(file), position}}
+            }
+        }
         dict set contents idx$suffix [$db eval "SELECT $columns FROM $index$suffix"]
     }
     # A lookup by file reads other structures than a scan does.

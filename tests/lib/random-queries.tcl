@@ -121,6 +121,7 @@ proc create_random_index {features} {
         stopwords stopwords=stop $::STOPWORDS \
         stems stemmer=english $::STEMS \
         weights weights='4,0.5' {title 4 body 0.5} \
+        positions detail=positions {} \
         counts detail=counts {}] {
         if {$feature ni $features} continue
         lappend options $option

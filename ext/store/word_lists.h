@@ -1,0 +1,18 @@
+// Each document's distinct words, as ordinals in its segment's dictionary. They let a scan of one
+// file pass over all other words.
+//
+//   list = for each word, how many ordinals were passed over, as a varint
+//
+// detail=positions stores none. A few scans of the whole dictionary cost less than working them out
+// from the postings, but a join would make one for each file. So after a few they are worked out.
+#pragma once
+
+#include "store/documents.h"
+
+Extent word_list_write(Task *task, StreamWriter *stream, const uint32_t *words, uint32_t count);
+// Appends the ordinals of a stored list.
+bool word_list_read(Task *task, DocumentReader *reader, const Document *document, Numbers *words);
+
+// Appends the ordinals from whichever lists there are. False if a scan has to do without.
+bool word_list_find(Task *task, Segment *segment, DocumentReader *reader, uint32_t document,
+                    Numbers *words);
