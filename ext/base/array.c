@@ -18,7 +18,7 @@ char *copy_string(Task *task, const char *text, size_t size) {
 
 bool array_grow(Task *task, void *items_address, size_t *capacity, size_t needed,
                 size_t item_size) {
-    size_t wanted = MAX(MAX(needed, 8), *capacity + *capacity / 2);
+    size_t wanted = MAX(MAX(needed, item_size == 1 ? 96 : 8), *capacity + *capacity / 2);
     void *items;
     memcpy(&items, items_address, sizeof items);
     size_t size;

@@ -74,14 +74,15 @@ static uint32_t *slot_of(const StringSet *set, Bytes string) {
 }
 
 static bool double_slots(Task *task, StringSet *set) {
-    size_t slot_count = MAX(16, 2 * set->slot_count);
+    enum { FEW_SLOTS = 32 }; // too few for chosen collisions to cost anything
+    size_t slot_count = MAX(FEW_SLOTS, 2 * set->slot_count);
     uint32_t *slots = allocate(task, slot_count, sizeof *slots);
     if (!slots)
         return false;
     free(set->slots);
     set->slots = slots;
     set->slot_count = slot_count;
-    set->seed = random_seed();
+    set->seed = slot_count > FEW_SLOTS ? random_seed() : 0;
     for (uint32_t i = 0; i < string_count(&set->strings); i++)
         *slot_of(set, string_at(&set->strings, i)) = i + 1;
     return true;

@@ -164,7 +164,7 @@ void atom_cursor_open(AtomCursor *cursor, SnapshotAtoms *atoms, uint32_t member,
     cursor->atoms = atoms;
     cursor->member = member;
     cursor->source = &atoms->postings[member * atoms->atom_count + atom];
-    cursor->at = cursor->bounded_block = 0;
+    cursor->at = cursor->bounded_block = cursor->weighed_block = 0;
     cursor->scale = scale;
     memset(cursor->known, 0, sizeof cursor->known);
     cursor->source->current_document = NO_MORE_DOCUMENTS;

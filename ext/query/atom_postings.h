@@ -61,6 +61,8 @@ typedef struct {
     // For strengths.h:
     Scale scale;
     uint32_t bounded_block;
+    uint32_t weighed_block; // `word.next_block` when these were worked out
+    double strengths[POSTINGS_BLOCK];
     KnownCeiling known[MOST_SKIP_LEVELS];
     PostingsCursor word; // if there is one
 } AtomCursor;

@@ -27,7 +27,7 @@ static inline double bm25_idf(double files, double df) {
     return log(1 + (files - df + 0.5) / (df + 0.5));
 }
 
-static inline double bm25_strength(ColumnScale column, uint32_t tf, uint32_t length) {
+static inline double bm25_strength(ColumnScale column, double tf, double length) {
     return column.weight * tf / (1 - BM25_B + column.slope * length);
 }
 

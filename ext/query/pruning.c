@@ -39,6 +39,20 @@ static void bound_overall(Task *task, Contender *term) {
     term->overall = term->ceiling = bm25_score(term->idf, term->greatest);
 }
 
+static Contender *last_term(const Pruner *pruner) {
+    return &pruner->terms.items[pruner->terms.count - 1];
+}
+
+// If a second atom is required, it rules out most candidates, before any length is read.
+static Match *second_required_atom(const Pruner *pruner) {
+    const Contender *leader = last_term(pruner);
+    if (!leader->is_required)
+        return NULL;
+    if (leader->atom_count > 1)
+        return leader->atoms[1];
+    return pruner->terms.count > 1 && leader[-1].is_required ? leader[-1].atoms[0] : NULL;
+}
+
 bool pruner_open(Pruner *pruner, Matcher *matcher) {
     Task *task = matcher->task;
     *pruner = (Pruner){.matcher = matcher};
@@ -48,6 +62,7 @@ bool pruner_open(Pruner *pruner, Matcher *matcher) {
         pruner->overall += pruner->terms.items[i].overall;
     }
     ARRAY_SORT(&pruner->terms, compare_terms);
+    pruner->second = pruner->terms.count > 0 ? second_required_atom(pruner) : NULL;
     pruner->leaders.items = allocate(task, pruner->terms.count, sizeof(void *));
     return task_ok(task);
 }
@@ -55,10 +70,6 @@ bool pruner_open(Pruner *pruner, Matcher *matcher) {
 void pruner_close(Pruner *pruner) {
     ARRAY_FREE(&pruner->terms);
     free(pruner->leaders.items);
-}
-
-static Contender *last_term(const Pruner *pruner) {
-    return &pruner->terms.items[pruner->terms.count - 1];
 }
 
 static bool leader_precedes(const void *first, const void *second) {
@@ -178,6 +189,12 @@ static double leaders_ceiling(const Pruner *pruner, size_t at, uint32_t document
 }
 
 static bool may_reach(const Pruner *pruner, uint32_t document, uint32_t *next) {
+    uint32_t found =
+        pruner->second ? match_seek(pruner->matcher, pruner->second, document) : document;
+    if (found != document) {
+        *next = found;
+        return false;
+    }
     double known = leaders_ceiling(pruner, 0, document, next);
     for (size_t i = pruner->followers; i-- > 0;) {
         const Contender *term = &pruner->terms.items[i];
@@ -195,7 +212,7 @@ static uint32_t next_of_leaders(Pruner *pruner, uint32_t target) {
         Match *atom = term->atoms[0];
         if (term->queued >= (int32_t)target && term->queued == atom->document)
             return (uint32_t)atom->document;
-        if (term->least > 0 && atom->document < (int32_t)target)
+        if ((term->least > 0 || !pruner->second) && atom->document < (int32_t)target)
             atom->document = (int32_t)atom_seek_strong(pruner->matcher->task, atom->atom, target,
                                                        pruner->window_end, term->least);
         term->queued = (int32_t)match_seek(pruner->matcher, atom, target);

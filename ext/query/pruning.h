@@ -31,6 +31,7 @@ typedef struct {
     size_t followers;
     size_t fewest_followers; // in any window, at the present threshold
     Heap leaders;
+    Match *second;          // a required atom besides the leader, or NULL
     double threshold, goal; // the goal is a little less, to allow for rounding
     double overall;         // the sum of the terms'
     bool has_window;

@@ -93,7 +93,24 @@ static void add_best_score(Task *task, BestScores *best, double score) {
             heap_push(heap, &best->scores.items[i], score_is_less);
     }
     if (heap->items && task_ok(task))
-        best->threshold = *(const double *)heap->items[0];
+        best->threshold = MAX(best->threshold, *(const double *)heap->items[0]);
+}
+
+// A lone word's peaks tell how high the best will be, before any is found. That saves reading the
+// blocks that are only the best so far.
+static void foresee_threshold(Matcher *matcher, BestScores *best) {
+    Strengths floors = {0};
+    BestScores foreseen = {.wanted = best->wanted};
+    atom_list_floors(matcher->task, matcher->root->atom, best->wanted, &floors);
+    for (size_t i = 0; i < floors.count; i++)
+        if (floors.items[i] > foreseen.threshold)
+            add_best_score(matcher->task, &foreseen, floors.items[i]);
+    double score =
+        bm25_score(matcher->scoring->idf[matcher->root->node->number], foreseen.threshold);
+    // Just under it, so that the documents that have that score count as above the threshold.
+    best->threshold = MAX(best->threshold, score * (1 - 1e-12));
+    best_scores_free(&foreseen);
+    ARRAY_FREE(&floors);
 }
 
 // Of the matches that tie, a segment's earlier ones have lesser keys and win.
@@ -127,7 +144,10 @@ void segment_find_best(Task *task, Scoring *scoring, uint32_t member, BestScores
     if (scoring->query->root == NO_NODE)
         return;
     Matcher matcher;
-    if (matcher_open(task, &matcher, scoring, member, NO_MORE_DOCUMENTS))
+    if (matcher_open(task, &matcher, scoring, member, NO_MORE_DOCUMENTS) &&
+        only_slot(scoring->query))
+        foresee_threshold(&matcher, best);
+    if (task_ok(task))
         find_best(&matcher, best, found);
     matcher_close(&matcher);
 }

@@ -19,7 +19,7 @@ typedef struct {
     size_t wanted;
     ARRAY(double) scores;
     Heap least_first; // points into `scores`, so it is made only when that has stopped growing
-    double threshold; // the least of them; 0 until there are enough
+    double threshold; // enough scores are known to reach this; at the end, the least of them
 } BestScores;
 
 // Appends, in order, the matches that may be among the best.

@@ -101,10 +101,15 @@ double atom_strength_in_full(Task *task, AtomCursor *cursor) {
     return weigh_list(task, cursor) ? cursor->source->strengths[cursor->at] : 0;
 }
 
-static double peaks_ceiling(Scale scale, ByteReader in) {
+// Some document is as strong as the floor, and none is stronger than the ceiling.
+typedef struct {
+    double floor, ceiling;
+} Best;
+
+static inline Best best_of_peaks(Scale scale, ByteReader in) {
     // Among numbers this large, a pair just under the hull may round to above it.
     enum { EXACT_BELOW = 1 << 20 };
-    double sum = 0, best = 0;
+    double floor = 0, sum = 0, best = 0;
     uint32_t column = 0, any = 0;
     for (Peak peak = {0}; peak_read(&in, &peak); column = peak.column) {
         if (peak.column != column) {
@@ -113,9 +118,10 @@ static double peaks_ceiling(Scale scale, ByteReader in) {
         }
         double strength = bm25_strength(scale_of(scale, peak.column), peak.tf, peak.length);
         best = MAX(best, strength);
+        floor = MAX(floor, strength);
         any |= peak.tf | peak.length;
     }
-    return any < EXACT_BELOW ? sum + best : (sum + best) * (1 + 1e-12);
+    return (Best){floor, any < EXACT_BELOW ? sum + best : (sum + best) * (1 + 1e-12)};
 }
 
 static double node_ceiling(Task *task, AtomCursor *cursor, unsigned level, uint32_t node) {
@@ -123,7 +129,8 @@ static double node_ceiling(Task *task, AtomCursor *cursor, unsigned level, uint3
     if (known->next_node != node + 1)
         *known = (KnownCeiling){
             node + 1,
-            peaks_ceiling(cursor->scale, skip_peaks(task, &cursor->word.skips, level, node))};
+            best_of_peaks(cursor->scale, skip_peaks(task, &cursor->word.skips, level, node))
+                .ceiling};
     return known->ceiling;
 }
 
@@ -141,6 +148,30 @@ double atom_overall_ceiling(Task *task, AtomCursor *cursor) {
         return weigh_list(task, cursor) ? cursor->source->ceilings[list_block_count(cursor)] : 0;
     unsigned levels = cursor->word.skips.levels;
     return levels ? node_ceiling(task, cursor, levels - 1, 0) : loose_ceiling(cursor);
+}
+
+bool atom_list_floors(Task *task, AtomCursor *cursor, size_t wanted, Strengths *floors) {
+    enum { CHOICE = 2 }; // entries for each one that is wanted, to make the floors high
+    Skips *skips = &cursor->word.skips;
+    bool is_pooled = cursor->scale.count == 1 && atom_segment(cursor)->summary.columns > 1;
+    if (!atom_is_one_word(cursor) || skips->levels == 0 || skips_count(skips, 0) < wanted ||
+        is_pooled)
+        return task_ok(task);
+    unsigned level = 0;
+    while (level + 1 < skips->levels && skips_count(skips, level + 1) >= CHOICE * wanted)
+        level++;
+    const Deletions *deleted = cursor->word.member->deleted;
+    size_t passed = 0; // deletions before the entry
+    for (uint32_t node = 0; node < skips_count(skips, level) && task_tick(task, node); node++) {
+        size_t before = passed;
+        if (deleted)
+            passed = first_at_least(deleted->documents, passed, deleted->count,
+                                    skip_entry(task, skips, level, node).last_document + 1);
+        if (passed == before)
+            ARRAY_PUSH(task, floors,
+                       best_of_peaks(cursor->scale, skip_peaks(task, skips, level, node)).floor);
+    }
+    return task_ok(task);
 }
 
 static bool has_blocks(const AtomCursor *cursor) {
@@ -234,24 +265,45 @@ uint32_t atom_skip_weak_blocks(Task *task, AtomCursor *cursor, uint32_t first, d
     return MAX(start, first);
 }
 
-// The index of the block's first posting, from the cursor's on, that is strong or past `last`; or
-// of the sentinel. The comparison needs no division.
-static uint32_t find_strong_posting(Task *task, AtomCursor *cursor, uint32_t last, double least) {
+// Adds one column's part. The numbers are below 2^31 unless they are damaged, and as signed ones
+// the compiler converts them with vectors.
+static void add_strengths(ColumnScale column, const uint32_t *tfs, const uint32_t *lengths,
+                          size_t count, double *restrict strengths) {
+    for (size_t i = 0; i < count; i++)
+        strengths[i] += bm25_strength(column, (int32_t)tfs[i], (int32_t)lengths[i]);
+}
+
+// Works out the strengths in the rest of the block.
+static void weigh_block(Task *task, AtomCursor *cursor) {
     PostingsCursor *word = &cursor->word;
     const Segment *segment = atom_segment(cursor);
-    uint32_t at = word->at;
-    if (!scale_is_simple(cursor->scale, segment)) {
-        while (word->documents[at] <= last && strength_by_column(task, cursor, at) < least)
-            at++;
-        return at;
+    size_t at = word->at, count = word->count - at;
+    uint32_t lengths[POSTINGS_BLOCK];
+    double *strengths = memset(cursor->strengths + at, 0, count * sizeof *strengths);
+    cursor->weighed_block = word->next_block;
+    if (scale_is_simple(cursor->scale, segment)) {
+        if (stored_lengths(task, segment, 0, word->documents + at, count, lengths))
+            add_strengths(cursor->scale.columns[0], postings_tfs(word) + at, lengths, count,
+                          strengths);
+        return;
     }
-    ColumnScale column = cursor->scale.columns[0];
-    double base = least * (1 - BM25_B) / column.weight,
-           slope = least * column.slope / column.weight;
-    const uint32_t *tfs = postings_tfs(word);
-    while (word->documents[at] <= last &&
-           (tfs[at] < base ||
-            tfs[at] < base + slope * document_total(task, segment, word->documents[at])))
+    const ColumnCounts *counts = postings_by_column(task, word);
+    for (size_t i = 0; i < counts->columns.count; i++) {
+        uint32_t column = counts->columns.items[i];
+        if (stored_lengths(task, segment, 1 + column, word->documents + at, count, lengths))
+            add_strengths(scale_of(cursor->scale, column), counts->rows.items[i].tfs + at, lengths,
+                          count, strengths);
+    }
+}
+
+// The index of the block's first posting, from the cursor's on, that is strong or past `last`; or
+// the block's count.
+static uint32_t find_strong_posting(Task *task, AtomCursor *cursor, uint32_t last, double least) {
+    const PostingsCursor *word = &cursor->word;
+    if (cursor->weighed_block != word->next_block)
+        weigh_block(task, cursor);
+    uint32_t at = word->at;
+    while (word->documents[at] <= last && cursor->strengths[at] < least)
         at++;
     return at;
 }

@@ -15,6 +15,8 @@ double atom_strength_in_full(Task *task, AtomCursor *cursor);
 // In the current document.
 static inline double atom_strength(Task *task, AtomCursor *cursor) {
     const Segment *segment = atom_segment(cursor);
+    if (atom_is_one_word(cursor) && cursor->weighed_block == cursor->word.next_block)
+        return cursor->strengths[cursor->word.at];
     if (!atom_is_one_word(cursor) || !scale_is_simple(cursor->scale, segment))
         return atom_strength_in_full(task, cursor);
     return bm25_strength(cursor->scale.columns[0], postings_tf(&cursor->word),
@@ -23,6 +25,12 @@ static inline double atom_strength(Task *task, AtomCursor *cursor) {
 
 // No strength in the segment is greater.
 double atom_overall_ceiling(Task *task, AtomCursor *cursor);
+
+typedef ARRAY(double) Strengths;
+
+// Lists strengths that are each reached by another live document, where the skip tree shows enough
+// high ones for a search that wants this many.
+bool atom_list_floors(Task *task, AtomCursor *cursor, size_t wanted, Strengths *floors);
 
 // In calls of the next three, `first` must never fall. None of them moves the cursor.
 

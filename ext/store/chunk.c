@@ -81,8 +81,12 @@ static bool add_buckets(Task *task, ChunkCache *cache) {
     return true;
 }
 
+bool cache_is_full(const ChunkCache *cache) {
+    return cache->bytes > CACHE_BYTES + cache->more_room;
+}
+
 void cache_add(Task *task, ChunkCache *cache, Chunk *chunk, uint64_t salt, uint64_t id) {
-    while (cache->oldest && cache->bytes > CACHE_BYTES)
+    while (cache->oldest && cache_is_full(cache))
         age(cache);
     if (2 * cache->count >= cache->bucket_count && !add_buckets(task, cache))
         return;

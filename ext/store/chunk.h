@@ -26,10 +26,12 @@ void chunk_release(Chunk *chunk);
 typedef struct {
     Chunk **buckets;
     size_t bucket_count, count, bytes;
+    size_t more_room; // bytes that it may hold beyond the usual
     Chunk *oldest, *youngest;
 } ChunkCache;
 
 // A new reference, or NULL.
 Chunk *cache_find(ChunkCache *cache, uint64_t salt, uint64_t id);
+bool cache_is_full(const ChunkCache *cache);
 void cache_add(Task *task, ChunkCache *cache, Chunk *chunk, uint64_t salt, uint64_t id);
 void cache_clear(ChunkCache *cache);

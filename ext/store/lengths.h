@@ -36,6 +36,11 @@ static inline uint32_t column_length(Task *task, const Segment *segment, uint32_
     return length_at(task, segment, length_index(segment->summary.columns, document, column));
 }
 
+// One of the lengths of each of these documents, whose cache misses then overlap. The first is
+// file_total.
+bool stored_lengths(Task *task, const Segment *segment, uint32_t which, const uint32_t *documents,
+                    size_t count, uint32_t *lengths);
+
 // The lengths of a segment that is being written, as they will be stored.
 typedef struct {
     uint32_t columns, shift;

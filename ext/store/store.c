@@ -153,10 +153,21 @@ Chunk *store_read_record(Task *task, Store *store, Record record) {
     return chunk;
 }
 
+// A program that gives SQLite a large cache lets ours grow by an eighth of that.
+static void size_cache(Task *task, Store *store) {
+    enum { SHARE = 8, MISSES_BETWEEN_LOOKS = 1024 };
+    if (!cache_is_full(&store->cache) || store->misses_when_full++ % MISSES_BETWEEN_LOOKS != 0)
+        return;
+    int64_t size = sql_pragma(task, store->db, store->schema, "cache_size", 0);
+    int64_t unit = size < 0 ? -1024 : sql_pragma(task, store->db, store->schema, "page_size", 0);
+    store->cache.more_room = (size_t)(size * unit / SHARE);
+}
+
 Chunk *store_read_chunk(Task *task, Store *store, uint32_t segment, uint64_t salt, uint32_t id) {
     Chunk *chunk = cache_find(&store->cache, salt, id);
     if (chunk)
         return chunk;
+    size_cache(task, store);
     chunk = read_row(task, store, segment, salt, id);
     if (chunk)
         cache_add(task, &store->cache, chunk, salt, id);

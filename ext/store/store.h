@@ -30,6 +30,7 @@ typedef struct {
     // A write that finds the database full then fails by itself, and not its whole transaction.
     bool undoes_failed_writes;
     ChunkCache cache;
+    size_t misses_when_full;
     struct Pin *pins; // the snapshots that cursors are reading
 } Store;
 
