@@ -1,6 +1,7 @@
 #include "invert/crew.h"
 
 #include "invert/exchange.h"
+#include "os/pages.h"
 
 #ifndef INVINDEX_TINY_BLOCKS
 enum { LEAST_SHARE = 8 << 20, GREATEST_SHARE = 1 << 30, SHARE_DIVISOR = 1 };
@@ -8,7 +9,7 @@ enum { LEAST_SHARE = 8 << 20, GREATEST_SHARE = 1 << 30, SHARE_DIVISOR = 1 };
 enum { LEAST_SHARE = 1, GREATEST_SHARE = 1 << 30, SHARE_DIVISOR = 1 << 14 };
 #endif
 
-enum { PARCEL_BYTES = 256 << 10 };
+enum { PARCEL_BYTES = 256 << 10, BYTES_BESIDE_SHARES = 64 << 20 };
 
 typedef struct {
     Exchange *exchange;
@@ -147,9 +148,20 @@ static void dispatch(Task *task, Crew *crew, bool is_last) {
     serve_until(task, crew, borrows ? GOAL_JOBS_DONE : GOAL_ROOM_FOR_JOB);
 }
 
+static size_t share_of(const BuildRules *rules, size_t threads) {
+    return MIN(rules->memory / threads, GREATEST_SHARE);
+}
+
+// Under a limit on address space, too many threads would leave none for their work.
+static bool can_afford(const BuildRules *rules, size_t threads) {
+    size_t share = share_of(rules, threads);
+    return share >= LEAST_SHARE &&
+           pages_can_reserve(threads * (share + THREAD_ADDRESS_SPACE) + BYTES_BESIDE_SHARES);
+}
+
 Crew *crew_open(Task *task, const BuildRules *rules, const Source *source, CrewOutput output) {
     size_t threads = rules->words->tokenizer == TOKENIZER_FTS5 ? 1 : rules->threads;
-    while (threads > 1 && rules->memory / threads < LEAST_SHARE)
+    while (threads > 1 && !can_afford(rules, threads))
         threads--;
     Crew *crew = allocate(task, 1, sizeof *crew + threads * sizeof(Worker));
     if (!crew)
@@ -157,7 +169,7 @@ Crew *crew_open(Task *task, const BuildRules *rules, const Source *source, CrewO
     crew->rules = rules;
     crew->source = source;
     crew->output = output;
-    crew->share = MIN(rules->memory / threads, GREATEST_SHARE) / SHARE_DIVISOR;
+    crew->share = share_of(rules, threads) / SHARE_DIVISOR;
     crew->worker_limit = threads > 1 ? threads : 0;
     if (exchange_open(task, &crew->exchange))
         return crew;

@@ -39,12 +39,14 @@ Indexer *indexer_open(Task *task, const BuildRules *rules, const Source *source,
                                .intake = {.before_large = take_large_turn,
                                           .context = indexer,
                                           .large_size = for_document / DOCUMENT_BLOWUP}};
-    inverter_open(&indexer->inverter, (InverterSettings){.keeps = rules->keeps,
-                                                         .columns = rules->columns,
-                                                         .keeps_forms = rules->words->stemmer,
-                                                         .memory = memory - for_document,
-                                                         .sink = sink,
-                                                         .seed = random_seed()});
+    inverter_open(&indexer->inverter,
+                  (InverterSettings){.keeps = rules->keeps,
+                                     .columns = rules->columns,
+                                     .keeps_forms = rules->words->stemmer,
+                                     .memory = memory - for_document,
+                                     .overdraft = for_document - indexer->loader.intake.large_size,
+                                     .sink = sink,
+                                     .seed = random_seed()});
     indexer->analyzer = analyzer_open(task, rules->words);
     if (indexer->analyzer)
         return indexer;

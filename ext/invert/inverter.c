@@ -27,11 +27,13 @@ void inverter_trim(Inverter *inverter) {
         return;
     pages_give_back(inverter->log.data, inverter->log.capacity);
     buffer_free(&inverter->log);
+    inverter->log_reach = 0;
 }
 
 void inverter_close(Inverter *inverter) {
     inverter_trim(inverter);
     vocabulary_clear(&inverter->vocabulary);
+    spill_free(&inverter->spill);
     segment_writer_close(&inverter->writer);
     buffer_free(&inverter->log);
     buffer_free(&inverter->names);
@@ -41,8 +43,35 @@ void inverter_close(Inverter *inverter) {
     ARRAY_FREE(&inverter->spans.block_ends);
 }
 
-bool inverter_begin_document(Task *task, Inverter *inverter) {
+// What writing the segment will need at its peak.
+static size_t memory_needed(const Inverter *inverter) {
+    enum { SORTING_BYTES_PER_WORD = 24 };
+    return inverter->log.size + inverter->entry_count * sizeof(Posting) +
+           vocabulary_memory(&inverter->vocabulary) +
+           inverter->vocabulary.words.count * SORTING_BYTES_PER_WORD + inverter->names.size +
+           inverter->documents.count * sizeof(LoggedDocument) +
+           inverter->stretches.count * sizeof(Stretch) +
+           2 * inverter->column_lengths.count * sizeof(uint32_t);
+}
+
+// What the document in hand takes besides, and will add to the log.
+static size_t memory_in_hand(const Inverter *inverter) {
+    enum { BYTES_PER_POSITION = 2 };
+    return inverter->distinct.count * (sizeof(uint32_t) + sizeof(LogEntry) + sizeof(Posting)) +
+           inverter->occurrences.count * (sizeof(uint32_t) + BYTES_PER_POSITION) +
+           inverter->aliases.count * (sizeof(AliasOccurrence) + BYTES_PER_POSITION);
+}
+
+static void begin_occurrences(Inverter *inverter) {
     inverter->occurrences.count = inverter->aliases.count = inverter->distinct.count = 0;
+    inverter->spills_at =
+        MAX(inverter->settings.memory, memory_needed(inverter)) + inverter->settings.overdraft;
+}
+
+bool inverter_begin_document(Task *task, Inverter *inverter) {
+    begin_occurrences(inverter);
+    inverter->vocabulary_before = vocabulary_size(&inverter->vocabulary);
+    inverter->spilled_positions = inverter->spilled_words = 0;
     inverter->position_count = inverter->words_in_columns = 0;
     inverter->first_stretch = (uint32_t)inverter->stretches.count;
     spans_begin(&inverter->spans, &inverter->writer.streams[STREAM_SPANS]);
@@ -125,29 +154,9 @@ static bool add_aliases(Task *task, Inverter *inverter, const TokenBatch *batch,
     return task_ok(task);
 }
 
-bool inverter_add_words(Task *task, Inverter *inverter, const TokenBatch *batch, uint32_t base) {
-    if (inverter->position_count + batch->count > INT32_MAX)
-        return task_fail(task, SQLITE_TOOBIG, "a document has more than 2^31 words");
-    uint32_t *room = occurrence_room(task, inverter, batch->count);
-    size_t stride = 1 + inverter->settings.keeps_forms;
-    if (!room ||
-        !vocabulary_number(task, &inverter->vocabulary, batch, &batch->words, room, stride) ||
-        (inverter->settings.keeps_forms &&
-         !vocabulary_number(task, &inverter->vocabulary, batch, batch->forms, room + 1, stride)))
-        return false;
-    uint32_t first = inverter->position_count;
-    count_occurrences(inverter, batch->count);
-    if (batch->has_aliases && !add_aliases(task, inverter, batch, first))
-        return false;
-    return !inverter->settings.keeps.spans ||
-           spans_add(
-               task, &inverter->spans,
-               (SpanBatch){batch->offset, batch->length, batch->words.size, batch->count, base});
-}
-
 // Word 0 stands at each position that has no indexed word.
 static uint32_t words_so_far(const Inverter *inverter) {
-    return inverter->position_count -
+    return inverter->spilled_words + (inverter->position_count - inverter->spilled_positions) -
            (inverter->vocabulary.words.items[0].tf >> inverter->settings.keeps_forms);
 }
 
@@ -225,6 +234,13 @@ static void write_positions(Task *task, const Inverter *inverter, uint8_t *out) 
         scatter_position(&words[aliases[i].word], aliases[i].position, out);
 }
 
+static void clear_positions(const Inverter *inverter) {
+    const Numbers *distinct = &inverter->distinct;
+    Word *words = inverter->vocabulary.words.items;
+    for (size_t i = 0; i < distinct->count; i++)
+        words[distinct->items[i]].last_position = words[distinct->items[i]].position_bytes = 0;
+}
+
 static void log_document(Task *task, Inverter *inverter) {
     const Numbers *distinct = &inverter->distinct;
     Word *words = inverter->vocabulary.words.items;
@@ -247,25 +263,66 @@ static void log_document(Task *task, Inverter *inverter) {
         return;
     write_positions(task, inverter, positions);
     inverter->log.size += (position_bytes + 3) / 4 * 4; // keeps the next entries aligned
-    for (size_t i = 0; i < distinct->count; i++) {
-        Word *word = &words[distinct->items[i]];
-        word->last_position = word->position_bytes = 0;
-    }
+    clear_positions(inverter);
 }
 
-// What writing the segment will need at its peak.
-static size_t memory_needed(const Inverter *inverter) {
-    enum { SORTING_BYTES_PER_WORD = 24 };
-    return inverter->log.size + inverter->entry_count * sizeof(Posting) +
-           vocabulary_memory(&inverter->vocabulary) +
-           inverter->vocabulary.words.count * SORTING_BYTES_PER_WORD + inverter->names.size +
-           inverter->documents.count * sizeof(LoggedDocument) +
-           inverter->stretches.count * sizeof(Stretch) +
-           2 * inverter->column_lengths.count * sizeof(uint32_t);
+// Moves the occurrences so far to the spill, and forgets the words that only they needed.
+static bool spill_occurrences(Task *task, Inverter *inverter) {
+    Numbers *distinct = &inverter->distinct;
+    Word *words = inverter->vocabulary.words.items;
+    inverter->spilled_words = words_so_far(inverter);
+    uint8_t *run = spill_add_run(task, &inverter->spill, &inverter->vocabulary, distinct,
+                                 inverter->spilled_positions);
+    if (!run)
+        return false;
+    for (size_t i = 0; i < distinct->count; i++)
+        words[distinct->items[i]].tf = words[distinct->items[i]].last_position = 0;
+    write_positions(task, inverter, run);
+    clear_positions(inverter);
+    inverter->spilled_positions = inverter->position_count;
+    vocabulary_truncate(task, &inverter->vocabulary, inverter->vocabulary_before);
+    begin_occurrences(inverter);
+    return task_ok(task);
+}
+
+static bool keep_within_memory(Task *task, Inverter *inverter) {
+    size_t needed = memory_needed(inverter) + memory_in_hand(inverter);
+    // Earlier segments may have had a longer log and a smaller vocabulary.
+    size_t log_needed = inverter->log.size + inverter->entry_count * sizeof(Posting);
+    if (inverter->log_reach > log_needed &&
+        needed + (inverter->log_reach - log_needed) > inverter->spills_at) {
+        pages_give_back(inverter->log.data + log_needed, inverter->log_reach - log_needed);
+        inverter->log_reach = 0;
+    }
+    return needed <= inverter->spills_at || spill_occurrences(task, inverter);
+}
+
+bool inverter_add_words(Task *task, Inverter *inverter, const TokenBatch *batch, uint32_t base) {
+    if (inverter->position_count + batch->count > INT32_MAX)
+        return task_fail(task, SQLITE_TOOBIG, "a document has more than 2^31 words");
+    uint32_t *room = occurrence_room(task, inverter, batch->count);
+    size_t stride = 1 + inverter->settings.keeps_forms;
+    if (!room ||
+        !vocabulary_number(task, &inverter->vocabulary, batch, &batch->words, room, stride) ||
+        (inverter->settings.keeps_forms &&
+         !vocabulary_number(task, &inverter->vocabulary, batch, batch->forms, room + 1, stride)))
+        return false;
+    uint32_t first = inverter->position_count - inverter->spilled_positions;
+    count_occurrences(inverter, batch->count);
+    if ((batch->has_aliases && !add_aliases(task, inverter, batch, first)) ||
+        !keep_within_memory(task, inverter))
+        return false;
+    return !inverter->settings.keeps.spans ||
+           spans_add(
+               task, &inverter->spans,
+               (SpanBatch){batch->offset, batch->length, batch->words.size, batch->count, base});
 }
 
 bool inverter_end_document(Task *task, Inverter *inverter, Document *document) {
     if (!task_ok(task) || !vocabulary_reserve(task, &inverter->vocabulary, 0))
+        return false;
+    bool is_spilled = inverter->spill.runs.count > 0;
+    if (is_spilled && inverter->distinct.count > 0 && !spill_occurrences(task, inverter))
         return false;
     document->position_count = inverter->position_count;
     document->total = words_so_far(inverter);
@@ -277,14 +334,17 @@ bool inverter_end_document(Task *task, Inverter *inverter, Document *document) {
     buffer_append(task, &inverter->names, document->key);
     buffer_append(task, &inverter->names, document->layout);
     log_document(task, inverter);
-    return memory_needed(inverter) < inverter->settings.memory ? task_ok(task)
-                                                               : inverter_flush(task, inverter);
+    bool is_full = is_spilled || memory_needed(inverter) >= inverter->settings.memory;
+    return is_full ? inverter_flush(task, inverter) : task_ok(task);
 }
 
 bool inverter_flush(Task *task, Inverter *inverter) {
     if (inverter->documents.count == 0 || !task_ok(task))
         return task_ok(task);
     inverter_write_segment(task, inverter);
+    spill_free(&inverter->spill);
+    inverter->log_reach =
+        MAX(inverter->log_reach, inverter->log.size + inverter->entry_count * sizeof(Posting));
     inverter->log.size = inverter->entry_count = 0;
     inverter->stretches.count = inverter->column_lengths.count = 0;
     ARRAY_FREE(&inverter->documents);

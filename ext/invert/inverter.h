@@ -4,9 +4,10 @@
 // each document is inverted by itself, while its words are in cache, and logged as one entry for
 // each distinct word, with the positions already in their stored form. When memory is full, one
 // counting sort turns the log from document order into word order, and the segment is written.
+// A document that overfills memory by itself goes to a spill instead, and ends its segment.
 #pragma once
 
-#include "invert/vocabulary.h"
+#include "invert/spill.h"
 #include "store/segment_writer.h"
 #include "store/spans.h"
 
@@ -42,6 +43,7 @@ typedef struct {
     uint32_t columns;
     bool keeps_forms; // each position has a written form beside its word
     size_t memory;    // for the log and the vocabulary
+    size_t overdraft; // what the document in hand may add to that
     ChunkSink sink;
     uint64_t seed;
 } InverterSettings;
@@ -50,6 +52,7 @@ typedef struct {
     InverterSettings settings;
     Vocabulary vocabulary;
     Buffer log;
+    size_t log_reach; // how much of its room earlier segments have touched
     size_t entry_count;
     ARRAY(LoggedDocument) documents;
     Buffer names;
@@ -65,6 +68,10 @@ typedef struct {
     Numbers distinct;
     uint32_t position_count, first_stretch;
     uint32_t words_in_columns; // as far as `column_lengths` has them
+    VocabularySize vocabulary_before;
+    size_t spills_at; // this much memory
+    Spill spill;
+    uint32_t spilled_positions, spilled_words; // `occurrences` starts after these
 } Inverter;
 
 // The inverter must not move once it is open.

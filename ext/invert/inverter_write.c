@@ -6,13 +6,20 @@ enum { PREFETCH_DISTANCE = 16 };
 
 _Static_assert(sizeof(Posting) >= sizeof(SortItem), "the postings' room serves the sort first");
 
+// What each posting needs of its document, kept small so as to stay in cache.
+typedef struct {
+    // Once a document's entries are sorted, its words' ordinals overwrite them in the log.
+    uint32_t word_list_end; // an offset in the log
+    uint32_t first_stretch;
+} DocumentState;
+
 typedef struct {
     Inverter *inverter;
     size_t word_count; // without word 0
     uint32_t *order;   // word numbers, by spelling
     Posting *postings;
-    // Once a document's entries are sorted, its words' ordinals overwrite them in the log.
-    uint32_t **word_list_ends;
+    DocumentState *documents; // and one more, for where the last one's stretches end
+    Numbers spilled_word_list;
 } Transposition;
 
 static LogEntry *entries_of(const Inverter *inverter, const LoggedDocument *logged) {
@@ -47,8 +54,10 @@ static void sort_postings(Task *task, const Transposition *work) {
                           entry.position_bytes <= sizeof first_bytes ? first_bytes : offset};
             offset += entry.position_bytes;
         }
-        work->word_list_ends[document] = (uint32_t *)entries;
+        work->documents[document] =
+            (DocumentState){(uint32_t)logged->log_offset, logged->first_stretch};
     }
+    work->documents[inverter->documents.count].first_stretch = (uint32_t)inverter->stretches.count;
     free(next);
 }
 
@@ -72,26 +81,29 @@ static bool list_lengths(Task *task, Inverter *inverter) {
     return task_ok(task);
 }
 
-static void count_by_column(Task *task, Inverter *inverter, const Posting *posting) {
-    const LoggedDocument *logged = &inverter->documents.items[posting->document];
-    const Stretch *stretch = &inverter->stretches.items[logged->first_stretch];
-    const Stretch *end =
-        inverter->stretches.items + (posting->document + 1 < inverter->documents.count
-                                         ? logged[1].first_stretch
-                                         : inverter->stretches.count);
+// The stretch that holds a position, from `first` to `last`. A document of many rows has many.
+static const Stretch *stretch_at(const Stretch *first, const Stretch *last, uint32_t position) {
+    while (first < last) {
+        const Stretch *middle = first + (last - first) / 2;
+        if (middle->end <= position)
+            first = middle + 1;
+        else
+            last = middle;
+    }
+    return first;
+}
+
+static void count_by_column(Task *task, const Transposition *work, const Posting *posting) {
+    Inverter *inverter = work->inverter;
+    const DocumentState *document = &work->documents[posting->document];
+    const Stretch *stretch = &inverter->stretches.items[document->first_stretch];
+    const Stretch *last = &inverter->stretches.items[document[1].first_stretch - 1];
     ByteReader in =
         reader_of((Bytes){positions_of(posting, inverter->log.data), posting->position_bytes});
     uint32_t position = read_varint32(&in);
     for (uint32_t left = posting->tf; left > 0;) {
-        // A document of many rows has many stretches, so they are searched by halves.
-        for (const Stretch *last = end - 1; stretch < last;) {
-            const Stretch *middle = stretch + (last - stretch) / 2;
-            if (middle->end <= position)
-                stretch = middle + 1;
-            else
-                last = middle;
-        }
-        uint32_t tf = stretch + 1 == end ? left : 0;
+        stretch = stretch_at(stretch, last, position);
+        uint32_t tf = stretch == last ? left : 0;
         for (; tf < left && position < stretch->end; tf++)
             position += read_varint32(&in);
         postings_count_in_column(task, &inverter->writer.postings, stretch->column, tf);
@@ -99,33 +111,91 @@ static void count_by_column(Task *task, Inverter *inverter, const Posting *posti
     }
 }
 
-static void write_words(Task *task, const Transposition *work) {
+static bool is_visible(Bytes word) {
+    return word.data[0] != HIDDEN_WORD_LEAD;
+}
+
+static void write_logged_postings(Task *task, const Transposition *work, const Posting *posting,
+                                  const Word *word) {
     Inverter *inverter = work->inverter;
-    SegmentWriter *writer = &inverter->writer;
-    const Word *words = inverter->vocabulary.words.items;
-    const uint8_t *log = inverter->log.data;
-    const Posting *posting = work->postings;
-    for (uint32_t ordinal = 0; ordinal < work->word_count && task_ok(task); ordinal++) {
-        const Word *word = &words[work->order[ordinal]];
-        Bytes spelling = word_bytes(word);
-        bool is_visible = spelling.data[0] != HIDDEN_WORD_LEAD;
-        __builtin_prefetch(&words[work->order[ordinal + PREFETCH_DISTANCE]]);
-        postings_begin(&writer->postings);
-        for (const Posting *end = posting + word->df; posting < end; posting++) {
-            __builtin_prefetch(work->word_list_ends[posting[PREFETCH_DISTANCE].document], 1);
-            if (inverter->settings.columns > 1)
-                count_by_column(task, inverter, posting);
-            if (inverter->settings.keeps.positions) {
-                const uint8_t *ahead = positions_of(posting + PREFETCH_DISTANCE, log);
-                __builtin_prefetch(ahead);
-                __builtin_prefetch(ahead + PADDING - 1);
-                stream_write_padded(task, writer->postings.positions,
-                                    (Bytes){positions_of(posting, log), posting->position_bytes});
-            }
-            postings_add(task, &writer->postings, posting->document, posting->tf);
-            if (is_visible)
-                *work->word_list_ends[posting->document]++ = ordinal;
+    PostingsWriter *out = &inverter->writer.postings;
+    uint8_t *log = inverter->log.data;
+    uint32_t ordinal = inverter->writer.dictionary.words;
+    bool is_listed = is_visible(word_bytes(word));
+    for (const Posting *end = posting + word->df; posting < end; posting++) {
+        const DocumentState *ahead = &work->documents[posting[PREFETCH_DISTANCE].document];
+        const uint8_t *positions_ahead = positions_of(posting + PREFETCH_DISTANCE, log);
+        __builtin_prefetch(log + ahead->word_list_end, 1);
+        __builtin_prefetch(positions_ahead);
+        __builtin_prefetch(positions_ahead + PADDING - 1);
+        if (inverter->settings.columns > 1) {
+            __builtin_prefetch(&inverter->stretches.items[ahead->first_stretch]);
+            count_by_column(task, work, posting);
         }
+        if (inverter->settings.keeps.positions)
+            stream_write_padded(task, out->positions,
+                                (Bytes){positions_of(posting, log), posting->position_bytes});
+        postings_add(task, out, posting->document, posting->tf);
+        if (is_listed) {
+            DocumentState *document = &work->documents[posting->document];
+            *(uint32_t *)(log + document->word_list_end) = ordinal;
+            document->word_list_end += sizeof ordinal;
+        }
+    }
+}
+
+// Adds the spilled document's posting for a word, if it has one. It is the segment's last document.
+// The empty word is only passed over.
+static void write_spilled_posting(Task *task, Transposition *work, Bytes word) {
+    Inverter *inverter = work->inverter;
+    PostingsWriter *out = &inverter->writer.postings;
+    uint32_t tf = 0, previous = 0, stretch = inverter->first_stretch;
+    for (SpilledRun *run; (run = spill_top(&inverter->spill)) && bytes_equal(run->word, word);
+         spill_advance(&inverter->spill)) {
+        uint32_t count = read_varint32(&run->rest), position = run->first_position;
+        tf += count;
+        for (uint32_t i = 0; inverter->logs_positions && i < count; i++, previous = position) {
+            position += read_varint32(&run->rest);
+            if (word.size > 0 && inverter->settings.keeps.positions) {
+                buffer_append_varint(task, &out->positions->pending, position - previous);
+                stream_send(task, out->positions);
+            }
+            if (word.size > 0 && inverter->settings.columns > 1) {
+                const Stretch *all = inverter->stretches.items;
+                stretch = (uint32_t)(stretch_at(all + stretch, all + inverter->stretches.count - 1,
+                                                position) -
+                                     all);
+                postings_count_in_column(task, out, all[stretch].column, 1);
+            }
+        }
+    }
+    if (tf == 0 || word.size == 0)
+        return;
+    postings_add(task, out, (uint32_t)inverter->documents.count - 1, tf);
+    if (is_visible(word))
+        ARRAY_PUSH(task, &work->spilled_word_list, inverter->writer.dictionary.words);
+}
+
+// Merges the vocabulary's words with the spill's.
+static void write_words(Task *task, Transposition *work) {
+    SegmentWriter *writer = &work->inverter->writer;
+    const Word *words = work->inverter->vocabulary.words.items;
+    const Posting *postings = work->postings;
+    for (size_t next = 0; task_ok(task);) {
+        const Word *word = next < work->word_count ? &words[work->order[next]] : NULL;
+        const SpilledRun *run = spill_top(&work->inverter->spill);
+        if (!word && !run)
+            break;
+        bool is_logged = word && (!run || bytes_compare(word_bytes(word), run->word) <= 0);
+        Bytes spelling = is_logged ? word_bytes(word) : run->word;
+        postings_begin(&writer->postings);
+        if (is_logged) {
+            __builtin_prefetch(&words[work->order[next++ + PREFETCH_DISTANCE]]);
+            write_logged_postings(task, work, postings, word);
+            postings += word->df;
+        }
+        if (run)
+            write_spilled_posting(task, work, spelling);
         segment_writer_end_word(task, writer, spelling);
     }
 }
@@ -139,9 +209,13 @@ static void write_documents(Task *task, const Transposition *work) {
         const uint32_t *word_list = (const uint32_t *)entries_of(inverter, logged);
         document->key = read_bytes(&names, document->key.size);
         document->layout = read_bytes(&names, document->layout.size);
-        document->distinct_words = (uint32_t)(work->word_list_ends[i] - word_list);
-        segment_writer_add_document(task, &inverter->writer, document,
-                                    inverter->settings.keeps.word_lists ? word_list : NULL);
+        document->distinct_words =
+            (uint32_t)((work->documents[i].word_list_end - logged->log_offset) / sizeof *word_list);
+        if (i + 1 == inverter->documents.count && inverter->spill.runs.count > 0) {
+            word_list = work->spilled_word_list.items;
+            document->distinct_words = (uint32_t)work->spilled_word_list.count;
+        }
+        segment_writer_add_document(task, &inverter->writer, document, word_list);
     }
 }
 
@@ -164,16 +238,21 @@ bool inverter_write_segment(Task *task, Inverter *inverter) {
         .word_count = word_count,
         .order = allocate(task, word_count + PREFETCH_DISTANCE, sizeof *work.order),
         .postings = postings_room(task, inverter),
-        .word_list_ends = allocate(task, documents, sizeof *work.word_list_ends),
+        .documents = allocate(task, documents + 1, sizeof *work.documents),
     };
+    for (uint32_t i = 0; work.order && i < word_count; i++)
+        work.order[i] = i + 1;
     if (task_ok(task) && list_lengths(task, inverter) &&
-        words_sort(task, &inverter->vocabulary, work.order, (SortItem *)work.postings)) {
+        spill_start_reading(task, &inverter->spill) &&
+        words_sort(task, &inverter->vocabulary, work.order, word_count,
+                   (SortItem *)work.postings)) {
         sort_postings(task, &work);
         write_words(task, &work);
         write_documents(task, &work);
         segment_writer_finish(task, &inverter->writer);
     }
     free(work.order);
-    free(work.word_list_ends);
+    free(work.documents);
+    ARRAY_FREE(&work.spilled_word_list);
     return task_ok(task);
 }

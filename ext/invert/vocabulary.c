@@ -73,6 +73,14 @@ static bool rehash(Task *task, Vocabulary *vocabulary, size_t slot_count) {
     return task_ok(task);
 }
 
+bool vocabulary_truncate(Task *task, Vocabulary *vocabulary, VocabularySize size) {
+    while (vocabulary->slabs.count > size.slabs)
+        free(vocabulary->slabs.items[--vocabulary->slabs.count]);
+    vocabulary->slab_used = size.slab_used;
+    vocabulary->words.count = MAX(size.words, 1);
+    return rehash(task, vocabulary, vocabulary->slot_count);
+}
+
 bool vocabulary_reserve(Task *task, Vocabulary *vocabulary, size_t more) {
     size_t needed = vocabulary->words.count + more + 1;
     if (!ARRAY_RESERVE(task, &vocabulary->words, needed + 1)) // one more serves as PADDING

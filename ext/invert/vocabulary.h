@@ -40,6 +40,18 @@ void vocabulary_open(Vocabulary *vocabulary, uint64_t seed);
 void vocabulary_clear(Vocabulary *vocabulary);
 size_t vocabulary_memory(const Vocabulary *vocabulary);
 
+typedef struct {
+    size_t words, slabs, slab_used;
+} VocabularySize;
+
+static inline VocabularySize vocabulary_size(const Vocabulary *vocabulary) {
+    return (VocabularySize){vocabulary->words.count, vocabulary->slabs.count,
+                            vocabulary->slab_used};
+}
+
+// Forgets the words that came since the vocabulary had this size.
+bool vocabulary_truncate(Task *task, Vocabulary *vocabulary, VocabularySize size);
+
 // Makes room for this many more words.
 bool vocabulary_reserve(Task *task, Vocabulary *vocabulary, size_t more);
 // One word's number, after room has been made for it; 0 on failure. The bytes are followed by

@@ -63,18 +63,18 @@ static void radix_sort(Task *task, SortItem *items, SortItem *spare, size_t coun
             radix_sort(task, items + start, spare, ends[digit] - start, depth + 1);
 }
 
-bool words_sort(Task *task, const Vocabulary *vocabulary, uint32_t *order, SortItem *scratch) {
+bool words_sort(Task *task, const Vocabulary *vocabulary, uint32_t *numbers, size_t count,
+                SortItem *scratch) {
     const Word *words = vocabulary->words.items;
-    size_t count = vocabulary->words.count - 1;
     SortItem *items = allocate(task, count, sizeof *items);
     if (!items)
         return false;
     for (size_t i = 0; i < count && task_tick(task, i); i++)
-        items[i].word = &words[i + 1];
+        items[i].word = &words[numbers[i]];
     if (task_ok(task))
         radix_sort(task, items, scratch, count, 0);
     for (size_t i = 0; i < count && task_tick(task, i); i++)
-        order[i] = (uint32_t)(items[i].word - words);
+        numbers[i] = (uint32_t)(items[i].word - words);
     free(items);
     return task_ok(task);
 }

@@ -9,5 +9,6 @@ typedef struct {
     const Word *word;
 } SortItem;
 
-// Writes the numbers of all words but word 0 to `order`. `scratch` has room for a SortItem each.
-bool words_sort(Task *task, const Vocabulary *vocabulary, uint32_t *order, SortItem *scratch);
+// Puts words' numbers in the order of their bytes. `scratch` has room for as many items.
+bool words_sort(Task *task, const Vocabulary *vocabulary, uint32_t *numbers, size_t count,
+                SortItem *scratch);

@@ -5,6 +5,11 @@
 
 enum { HUGE_PAGE = 2 << 20, LARGEST_PLAIN_PAGE = 64 << 10 };
 
+bool pages_can_reserve(size_t size) {
+    void *trial = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return trial != MAP_FAILED && munmap(trial, size) == 0;
+}
+
 static void pages_advise(void *block, size_t size, size_t step, int advice) {
     size_t skipped = -(uintptr_t)block % step;
     if (size > skipped + step)

@@ -28,15 +28,20 @@ static void *run_thread(void *context) {
 
 Thread *thread_start(void (*run)(void *context), void *context) {
     Thread *thread = malloc(sizeof *thread);
-    if (!thread)
+    pthread_attr_t attributes;
+    if (!thread || pthread_attr_init(&attributes) != 0) {
+        free(thread);
         return NULL;
+    }
+    pthread_attr_setstacksize(&attributes, THREAD_STACK_BYTES);
     *thread = (Thread){.run = run, .context = context};
     // A thread inherits the set of signals that its creator has blocked.
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    bool has_started = pthread_create(&thread->handle, NULL, run_thread, thread) == 0;
+    bool has_started = pthread_create(&thread->handle, &attributes, run_thread, thread) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_attr_destroy(&attributes);
     if (has_started)
         return thread;
     free(thread);

@@ -7,6 +7,10 @@ typedef struct Thread Thread;
 typedef struct Mutex Mutex;
 typedef struct Condition Condition;
 
+// A thread reserves address space for its stack, and glibc's malloc reserves 64 MiB for its arena,
+// or twice that for a moment.
+enum { THREAD_STACK_BYTES = 4 << 20, THREAD_ADDRESS_SPACE = THREAD_STACK_BYTES + (128 << 20) };
+
 // NULL if no thread can be had. The new one takes none of the host's signals.
 Thread *thread_start(void (*run)(void *context), void *context);
 // Waits for it to end, and frees it.
