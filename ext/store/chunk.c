@@ -6,6 +6,8 @@ enum { CACHE_BYTES = 24 << 20 };
 enum { CACHE_BYTES = 16 << 10 };
 #endif
 
+enum { NEIGHBOURS = 64 };
+
 Chunk *chunk_create(Task *task, Bytes bytes) {
     Chunk *chunk = task_ok(task) ? malloc(sizeof *chunk + bytes.size + PADDING) : NULL;
     if (!chunk) {
@@ -23,13 +25,17 @@ void chunk_release(Chunk *chunk) {
         free(chunk);
 }
 
+// Neighbouring chunks of a stream have neighbouring buckets, which share a cache line.
 static Chunk **bucket_of(const ChunkCache *cache, uint64_t salt, uint64_t id) {
-    uint64_t mixed = (salt ^ id) * UINT64_C(0x9e3779b97f4a7c15);
-    return &cache->buckets[(mixed >> 40) & (cache->bucket_count - 1)];
+    uint64_t mixed = (salt ^ id / NEIGHBOURS) * UINT64_C(0x9e3779b97f4a7c15);
+    return &cache->buckets[((mixed >> 40) + id) & (cache->bucket_count - 1)];
 }
 
 Chunk *cache_find(ChunkCache *cache, uint64_t salt, uint64_t id) {
-    Chunk *chunk = cache->count ? *bucket_of(cache, salt, id) : NULL;
+    if (cache->count == 0)
+        return NULL;
+    Chunk *chunk = *bucket_of(cache, salt, id);
+    __builtin_prefetch(*bucket_of(cache, salt, id + 1)); // most readers go on to it
     while (chunk && (chunk->salt != salt || chunk->id != id))
         chunk = chunk->next_in_bucket;
     if (!chunk)

@@ -55,6 +55,8 @@ static bool read_block(Task *task, PostingsCursor *cursor, uint32_t block) {
     ByteReader in =
         stream_read(task, &cursor->blocks,
                     (Extent){entry->postings.offset + before.blocks_end, end - before.blocks_end});
+    for (size_t at = 64; at < MIN(2 * reader_rest(&in).size, 512); at += 64)
+        __builtin_prefetch((const void *)((uintptr_t)in.at + at));
     cursor->positions_offset += block > 0 ? read_varint(&in) : 0;
     PackedRun gaps = run_read(&in, cursor->count);
     cursor->packed_tfs = run_read(&in, cursor->count);
