@@ -109,19 +109,19 @@ typedef struct {
 static inline Best best_of_peaks(Scale scale, ByteReader in) {
     // Among numbers this large, a pair just under the hull may round to above it.
     enum { EXACT_BELOW = 1 << 20 };
-    double floor = 0, sum = 0, best = 0;
-    uint32_t column = 0, any = 0;
-    for (Peak peak = {0}; peak_read(&in, &peak); column = peak.column) {
-        if (peak.column != column) {
-            sum += best;
-            best = 0;
+    double floor = 0, sum = 0, shared = 0; // the last is the best so far in a shared group
+    uint32_t group = 0, any = 0;
+    for (Peak peak = {0}; peak_read(&in, &peak); group = peak.group) {
+        if (peak.group != group) {
+            sum += shared;
+            shared = 0;
         }
-        double strength = bm25_strength(scale_of(scale, peak.column), peak.tf, peak.length);
-        best = MAX(best, strength);
+        double strength = bm25_strength(scale_of(scale, peak.group / 2), peak.tf, peak.length);
+        shared = peak.group % 2 ? MAX(shared, strength) : 0;
         floor = MAX(floor, strength);
         any |= peak.tf | peak.length;
     }
-    return (Best){floor, any < EXACT_BELOW ? sum + best : (sum + best) * (1 + 1e-12)};
+    return (Best){floor, MAX(floor, sum + shared) * (any < EXACT_BELOW ? 1 : 1 + 1e-12)};
 }
 
 static double node_ceiling(Task *task, AtomCursor *cursor, unsigned level, uint32_t node) {

@@ -5,9 +5,9 @@
 // Of two pairs with one tf, the shorter comes last and so displaces the other.
 static int compare_pairs(const void *a, const void *b) {
     const Peak *left = a, *right = b;
-    return left->column != right->column ? ORDER(left->column, right->column)
-           : left->tf != right->tf       ? ORDER(left->tf, right->tf)
-                                         : ORDER(right->length, left->length);
+    return left->group != right->group ? ORDER(left->group, right->group)
+           : left->tf != right->tf     ? ORDER(left->tf, right->tf)
+                                       : ORDER(right->length, left->length);
 }
 
 // Negative if `middle` lies under the line from `low` to `high`, and 0 if on it. With all numbers
@@ -35,10 +35,10 @@ void peaks_reduce(Peaks *peaks, size_t from) {
         qsort(pairs, count, sizeof *pairs, compare_pairs);
     for (size_t i = 0; i < count; i++) {
         Peak next = pairs[i];
-        for (; kept > 0 && pairs[kept - 1].column == next.column; kept--) {
+        for (; kept > 0 && pairs[kept - 1].group == next.group; kept--) {
             Peak last = pairs[kept - 1];
             Peak before =
-                kept > 1 && pairs[kept - 2].column == next.column ? pairs[kept - 2] : (Peak){0};
+                kept > 1 && pairs[kept - 2].group == next.group ? pairs[kept - 2] : (Peak){0};
             if (last.length < next.length && height_over(before, last, next) >= 0)
                 break;
         }
@@ -53,8 +53,8 @@ bool peaks_write(Task *task, Buffer *out, const Peak *peaks, size_t count) {
         return false;
     Peak last = {0};
     for (size_t i = 0; i < count; last = peaks[i++]) {
-        if (peaks[i].column != last.column) {
-            to = varint_put(varint_put(to, 0), peaks[i].column - last.column);
+        if (peaks[i].group != last.group) {
+            to = varint_put(varint_put(to, 0), peaks[i].group - last.group);
             last = (Peak){0};
         }
         to = varint_put(varint_put(to, peaks[i].tf - last.tf), peaks[i].length - last.length);
@@ -68,7 +68,7 @@ bool peaks_cover(ByteReader in, Peak pair) {
     for (Peak high = {0}; peak_read(&in, &high);) {
         if ((pair.tf | pair.length | high.tf | high.length) > INT32_MAX)
             return false;
-        if (high.column != pair.column)
+        if (high.group != pair.group)
             continue;
         if (high.tf >= pair.tf)
             return height_over(low, pair, high) <= 0;

@@ -5,19 +5,27 @@
 // all and the origin, whatever the mean later becomes. Each column has peaks of its own, so the
 // bound holds under any weights too.
 //
-//   peaks = pairs of varints: how much tf and length rise from the column's last peak;
-//           or 0, and by how many columns to move on
+// Adding up each column's best would far overrate a block whose best title and best body are in
+// different documents. So a column has two groups of peaks: for the documents that have the word in
+// that column alone, and for those that share it with another. Only the second kind add up.
+//
+//   peaks = pairs of varints: how much tf and length rise from the group's last peak;
+//           or 0, and by how many groups to move on
 #pragma once
 
 #include "base/buffer.h"
 
 typedef struct {
-    uint32_t column, tf, length;
+    uint32_t group, tf, length;
 } Peak;
+
+static inline uint32_t peak_group(uint32_t column, bool is_shared) {
+    return 2 * column + is_shared;
+}
 
 typedef ARRAY(Peak) Peaks;
 
-// Reduces the pairs from index `from` on to their peaks, in order of column and tf.
+// Reduces the pairs from index `from` on to their peaks, in order of group and tf.
 void peaks_reduce(Peaks *peaks, size_t from);
 
 bool peaks_write(Task *task, Buffer *out, const Peak *peaks, size_t count);
@@ -31,7 +39,7 @@ static inline bool peak_read(ByteReader *in, Peak *peak) {
             peak->length += run;
             return true;
         }
-        *peak = (Peak){.column = peak->column + run};
+        *peak = (Peak){.group = peak->group + run};
     }
     return false;
 }

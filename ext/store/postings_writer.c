@@ -14,7 +14,8 @@ void postings_begin(PostingsWriter *writer) {
 
 // Lists the pairs that may be peaks. Most counts are small, and of those only the shortest document
 // with each count matters, which a table finds without sorting.
-static void list_pairs(Task *task, PostingsWriter *writer, uint32_t column, const uint32_t *tfs) {
+static void list_pairs(Task *task, PostingsWriter *writer, uint32_t column, bool is_shared,
+                       const uint32_t *tfs) {
     enum { TABLED = 32 };
     uint32_t shortest[TABLED];
     memset(shortest, 0xff, sizeof shortest);
@@ -26,17 +27,30 @@ static void list_pairs(Task *task, PostingsWriter *writer, uint32_t column, cons
         if (tf < TABLED)
             shortest[tf] = MIN(shortest[tf], length);
         else
-            large[large_count++] = (Peak){column, tf, length};
+            large[large_count++] = (Peak){peak_group(column, is_shared), tf, length};
     }
     Peaks *pairs = &writer->skips.peaks;
     if (!ARRAY_RESERVE(task, pairs, pairs->count + TABLED + large_count))
         return;
     for (uint32_t tf = 1; tf < TABLED; tf++) {
-        pairs->items[pairs->count] = (Peak){column, tf, shortest[tf]};
+        pairs->items[pairs->count] = (Peak){peak_group(column, is_shared), tf, shortest[tf]};
         pairs->count += shortest[tf] != UINT32_MAX;
     }
     memcpy(pairs->items + pairs->count, large, large_count * sizeof *large);
     pairs->count += large_count;
+}
+
+static void list_column_pairs(Task *task, PostingsWriter *writer, uint32_t column,
+                              const uint32_t *tfs) {
+    uint32_t alone[POSTINGS_BLOCK], shared[POSTINGS_BLOCK], any_alone = 0, any_shared = 0;
+    for (size_t i = 0; i < writer->count; i++) {
+        any_alone |= alone[i] = tfs[i] == writer->tfs[i] ? tfs[i] : 0;
+        any_shared |= shared[i] = tfs[i] - alone[i];
+    }
+    if (any_alone)
+        list_pairs(task, writer, column, false, alone);
+    if (any_shared)
+        list_pairs(task, writer, column, true, shared);
 }
 
 static void pack_block(Task *task, PostingsWriter *writer) {
@@ -63,9 +77,9 @@ void postings_write_block(Task *task, PostingsWriter *writer, bool needs_skip_en
     ColumnCounts *by_column = &writer->by_column;
     size_t first_pair = writer->skips.peaks.count;
     if (needs_skip_entry && writer->lengths->columns == 1)
-        list_pairs(task, writer, 0, writer->tfs);
+        list_pairs(task, writer, 0, false, writer->tfs);
     for (size_t i = 0; needs_skip_entry && i < by_column->columns.count; i++)
-        list_pairs(task, writer, by_column->columns.items[i], by_column->rows.items[i].tfs);
+        list_column_pairs(task, writer, by_column->columns.items[i], by_column->rows.items[i].tfs);
     pack_block(task, writer);
     const WordEntry *entry = &writer->entry;
     uint32_t last_document = writer->documents[writer->count - 1];

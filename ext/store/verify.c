@@ -75,7 +75,8 @@ static void check_columns(Task *task, Check *check, uint32_t block, bool is_visi
         uint32_t column = counts->columns.items[i];
         for (size_t at = 0; at < postings->count; at++) {
             uint32_t document = postings->documents[at], tf = counts->rows.items[i].tfs[at];
-            Peak pair = {column, tf, column_length(task, segment, document, column)};
+            Peak pair = {peak_group(column, tf != postings_tfs(postings)[at]), tf,
+                         column_length(task, segment, document, column)};
             expect(task, !skips->levels || tf == 0 || peaks_cover(peaks, pair),
                    "a bound on scores");
             check->tallies[document].columns_sum += is_visible ? tf * hash_number(column, 0) : 0;
