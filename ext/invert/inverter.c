@@ -5,6 +5,12 @@
 
 enum { SMALL_LOG = 1 << 20, POLL_STRIDE = 1 << 20 };
 
+#ifndef INVINDEX_TINY_BLOCKS
+enum { LEAST_LARGE_TALLY = 1 << 15 };
+#else
+enum { LEAST_LARGE_TALLY = 8 };
+#endif
+
 static void open_segment(Inverter *inverter) {
     InverterSettings *settings = &inverter->settings;
     settings->seed = hash_number(settings->seed, 0);
@@ -38,7 +44,9 @@ void inverter_close(Inverter *inverter) {
     buffer_free(&inverter->log);
     buffer_free(&inverter->names);
     ARRAY_FREE(&inverter->documents);
+    ARRAY_FREE(&inverter->large_tallies);
     ARRAY_FREE(&inverter->stretches);
+    ARRAY_FREE(&inverter->first_stretches);
     ARRAY_FREE(&inverter->column_lengths);
     ARRAY_FREE(&inverter->spans.block_ends);
 }
@@ -49,7 +57,7 @@ static size_t memory_needed(const Inverter *inverter) {
     return inverter->log.size + inverter->entry_count * sizeof(Posting) +
            vocabulary_memory(&inverter->vocabulary) +
            inverter->vocabulary.words.count * SORTING_BYTES_PER_WORD + inverter->names.size +
-           inverter->documents.count * sizeof(LoggedDocument) +
+           inverter->documents.count * (sizeof(LoggedDocument) + sizeof(uint32_t)) +
            inverter->stretches.count * sizeof(Stretch) +
            2 * inverter->column_lengths.count * sizeof(uint32_t);
 }
@@ -73,7 +81,7 @@ bool inverter_begin_document(Task *task, Inverter *inverter) {
     inverter->vocabulary_before = vocabulary_size(&inverter->vocabulary);
     inverter->spilled_positions = inverter->spilled_words = 0;
     inverter->position_count = inverter->words_in_columns = 0;
-    inverter->first_stretch = (uint32_t)inverter->stretches.count;
+    ARRAY_PUSH(task, &inverter->first_stretches, (uint32_t)inverter->stretches.count);
     spans_begin(&inverter->spans, &inverter->writer.streams[STREAM_SPANS]);
     for (uint32_t i = 0; inverter->settings.columns > 1 && i < inverter->settings.columns; i++)
         ARRAY_PUSH(task, &inverter->column_lengths, 0);
@@ -241,6 +249,13 @@ static void clear_positions(const Inverter *inverter) {
         words[distinct->items[i]].last_position = words[distinct->items[i]].position_bytes = 0;
 }
 
+static inline PackedTally pack_tally(Task *task, Inverter *inverter, Tally tally) {
+    if (__builtin_expect((tally.tf | tally.position_bytes) < LEAST_LARGE_TALLY, true))
+        return tally.tf << 16 | tally.position_bytes;
+    ARRAY_PUSH(task, &inverter->large_tallies, tally);
+    return LARGE_TALLY + (uint32_t)inverter->large_tallies.count - 1;
+}
+
 static void log_document(Task *task, Inverter *inverter) {
     const Numbers *distinct = &inverter->distinct;
     Word *words = inverter->vocabulary.words.items;
@@ -250,11 +265,12 @@ static void log_document(Task *task, Inverter *inverter) {
     size_t position_bytes = 0;
     for (size_t i = 0; i < distinct->count; i++) {
         Word *word = &words[distinct->items[i]];
-        entries[i] = (LogEntry){distinct->items[i], word->tf, word->position_bytes};
+        Tally tally = {word->tf, word->position_bytes};
+        entries[i] = (LogEntry){distinct->items[i], pack_tally(task, inverter, tally)};
         word->df++;
         word->tf = word->last_position = 0;
         word->position_bytes = (uint32_t)position_bytes;
-        position_bytes += entries[i].position_bytes;
+        position_bytes += tally.position_bytes;
     }
     inverter->log.size += distinct->count * sizeof *entries;
     inverter->entry_count += distinct->count;
@@ -329,8 +345,7 @@ bool inverter_end_document(Task *task, Inverter *inverter, Document *document) {
     if (inverter->position_count > 0 && inverter->settings.keeps.spans)
         document->spans = spans_end(task, &inverter->spans);
     ARRAY_PUSH(task, &inverter->documents,
-               (LoggedDocument){*document, inverter->log.size, (uint32_t)inverter->distinct.count,
-                                inverter->first_stretch});
+               (LoggedDocument){*document, inverter->log.size, (uint32_t)inverter->distinct.count});
     buffer_append(task, &inverter->names, document->key);
     buffer_append(task, &inverter->names, document->layout);
     log_document(task, inverter);
@@ -346,7 +361,8 @@ bool inverter_flush(Task *task, Inverter *inverter) {
     inverter->log_reach =
         MAX(inverter->log_reach, inverter->log.size + inverter->entry_count * sizeof(Posting));
     inverter->log.size = inverter->entry_count = 0;
-    inverter->stretches.count = inverter->column_lengths.count = 0;
+    inverter->stretches.count = inverter->first_stretches.count = 0;
+    inverter->column_lengths.count = inverter->large_tallies.count = 0;
     ARRAY_FREE(&inverter->documents);
     buffer_free(&inverter->names);
     vocabulary_clear(&inverter->vocabulary);

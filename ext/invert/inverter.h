@@ -11,14 +11,26 @@
 #include "store/segment_writer.h"
 #include "store/spans.h"
 
+// How often a word is in a document, and the bytes that its positions take.
 typedef struct {
-    uint32_t word, tf, position_bytes;
+    uint32_t tf, position_bytes;
+} Tally;
+
+// The same in 16 bits each, with tf on top. From LARGE_TALLY up, an index in `large_tallies`.
+typedef uint32_t PackedTally;
+
+#define LARGE_TALLY (UINT32_C(1) << 31)
+
+typedef struct {
+    uint32_t word;
+    PackedTally tally;
 } LogEntry;
 
 // A LogEntry in word order. Most have so few positions that they carry them, which saves going back
 // to a cold part of the log.
 typedef struct {
-    uint32_t document, tf, position_bytes;
+    uint32_t document;
+    PackedTally tally;
     uint32_t positions; // the bytes themselves if they fit, or else their offset in the log
 } Posting;
 
@@ -26,7 +38,6 @@ typedef struct {
     Document document; // its key and layout are in the inverter's `names`
     size_t log_offset; // of its entries, which its positions follow
     uint32_t entry_count;
-    uint32_t first_stretch; // if there are several columns
 } LoggedDocument;
 
 // The positions of a document up to `end` that are in one column.
@@ -54,19 +65,21 @@ typedef struct {
     Buffer log;
     size_t log_reach; // how much of its room earlier segments have touched
     size_t entry_count;
+    ARRAY(Tally) large_tallies;
     ARRAY(LoggedDocument) documents;
     Buffer names;
     // With several columns, positions are logged even if they are not kept: they tell the column.
     bool logs_positions;
     ARRAY(Stretch) stretches;
-    Numbers column_lengths; // for each document and column
+    Numbers first_stretches; // for each document
+    Numbers column_lengths;  // for each document and column
     SegmentWriter writer;
     SpanWriter spans;
     // The document in hand:
     Numbers occurrences; // the word at each position, and then its form if those are kept
     ARRAY(AliasOccurrence) aliases; // few positions have one, so they are listed apart
     Numbers distinct;
-    uint32_t position_count, first_stretch;
+    uint32_t position_count;
     uint32_t words_in_columns; // as far as `column_lengths` has them
     VocabularySize vocabulary_before;
     size_t spills_at; // this much memory

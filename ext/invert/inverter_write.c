@@ -2,68 +2,75 @@
 #include "invert/inverter.h"
 #include "invert/word_sort.h"
 
-enum { PREFETCH_DISTANCE = 16 };
-
-_Static_assert(sizeof(Posting) >= sizeof(SortItem), "the postings' room serves the sort first");
-
-// What each posting needs of its document, kept small so as to stay in cache.
-typedef struct {
-    // Once a document's entries are sorted, its words' ordinals overwrite them in the log.
-    uint32_t word_list_end; // an offset in the log
-    uint32_t first_stretch;
-} DocumentState;
+enum { PREFETCH_DISTANCE = 16, POSTINGS_PER_CACHE_LINE = 64 / sizeof(Posting) };
 
 typedef struct {
     Inverter *inverter;
-    size_t word_count; // without word 0
-    uint32_t *order;   // word numbers, by spelling
+    uint32_t word_count; // without word 0
+    uint32_t *order;     // word numbers, by spelling
     Posting *postings;
-    DocumentState *documents; // and one more, for where the last one's stretches end
+    // Once a document's entries are sorted, its words' ordinals overwrite them. For each document,
+    // this is the index of the next one in the log, taken as an array of numbers.
+    uint32_t *word_list_ends;
     Numbers spilled_word_list;
 } Transposition;
 
-static LogEntry *entries_of(const Inverter *inverter, const LoggedDocument *logged) {
-    return (LogEntry *)(inverter->log.data + logged->log_offset);
+static inline Tally unpack_tally(const Inverter *inverter, PackedTally packed) {
+    if (__builtin_expect(packed >= LARGE_TALLY, false))
+        return inverter->large_tallies.items[packed - LARGE_TALLY];
+    return (Tally){packed >> 16, packed & UINT16_MAX};
+}
+
+// Positions of up to 4 bytes are in the posting.
+static inline bool carries_positions(Tally tally) {
+    return tally.position_bytes <= sizeof(uint32_t);
+}
+
+static bool is_visible(Bytes word) {
+    return word.data[0] != HIDDEN_WORD_LEAD;
+}
+
+// Moves a document's entries to their words' postings. `next` is the index of each word's next one.
+static void sort_document(const Transposition *work, uint32_t *next, uint32_t document) {
+    const Inverter *inverter = work->inverter;
+    const LoggedDocument *logged = &inverter->documents.items[document];
+    const uint8_t *log = inverter->log.data;
+    const LogEntry *entries = (const LogEntry *)(log + logged->log_offset);
+    Posting *postings = work->postings;
+    size_t count = logged->entry_count;
+    uint32_t offset = (uint32_t)(logged->log_offset + count * sizeof *entries);
+    for (size_t i = 0; i < count; i++) {
+        Tally tally = unpack_tally(inverter, entries[i].tally);
+        uint32_t first_bytes = load_u32(log + offset);
+        Posting *posting = &postings[next[entries[i].word]++];
+        __builtin_prefetch(posting + POSTINGS_PER_CACHE_LINE, 1);
+        *posting =
+            (Posting){document, entries[i].tally, carries_positions(tally) ? first_bytes : offset};
+        offset += tally.position_bytes;
+    }
+    work->word_list_ends[document] = (uint32_t)(logged->log_offset / sizeof(uint32_t));
 }
 
 static void sort_postings(Task *task, const Transposition *work) {
     const Inverter *inverter = work->inverter;
-    const Word *words = inverter->vocabulary.words.items;
     uint32_t *next = allocate(task, work->word_count + 1, sizeof *next), start = 0;
     if (!next)
         return;
     for (size_t i = 0; i < work->word_count; i++) {
         next[work->order[i]] = start;
-        start += words[work->order[i]].df;
+        start += inverter->vocabulary.words.items[work->order[i]].df;
     }
     next[0] = start;
-    for (uint32_t document = 0; document < inverter->documents.count && task_tick(task, document);
-         document++) {
-        const LoggedDocument *logged = &inverter->documents.items[document];
-        LogEntry *entries = entries_of(inverter, logged);
-        uint32_t count = logged->entry_count;
-        uint32_t offset = (uint32_t)(logged->log_offset + count * sizeof *entries);
-        for (uint32_t i = 0; i < count; i++) {
-            LogEntry entry = entries[i];
-            __builtin_prefetch(&next[entries[MIN(i + PREFETCH_DISTANCE, count - 1)].word]);
-            __builtin_prefetch(
-                &work->postings[next[entries[MIN(i + PREFETCH_DISTANCE / 2, count - 1)].word]], 1);
-            uint32_t first_bytes = load_u32(inverter->log.data + offset);
-            work->postings[next[entry.word]++] =
-                (Posting){document, entry.tf, entry.position_bytes,
-                          entry.position_bytes <= sizeof first_bytes ? first_bytes : offset};
-            offset += entry.position_bytes;
-        }
-        work->documents[document] =
-            (DocumentState){(uint32_t)logged->log_offset, logged->first_stretch};
-    }
-    work->documents[inverter->documents.count].first_stretch = (uint32_t)inverter->stretches.count;
+    for (uint32_t i = 0; i < inverter->documents.count && task_tick(task, i); i++)
+        sort_document(work, next, i);
     free(next);
 }
 
-static const uint8_t *positions_of(const Posting *posting, const uint8_t *log) {
-    const uint8_t *choices[] = {log + posting->positions, (const uint8_t *)&posting->positions};
-    return choices[posting->position_bytes <= sizeof posting->positions];
+static inline Bytes positions_of(const Inverter *inverter, const Posting *posting) {
+    Tally tally = unpack_tally(inverter, posting->tally);
+    const uint8_t *choices[] = {inverter->log.data + posting->positions,
+                                (const uint8_t *)&posting->positions};
+    return (Bytes){choices[carries_positions(tally)], tally.position_bytes};
 }
 
 static bool list_lengths(Task *task, Inverter *inverter) {
@@ -93,55 +100,75 @@ static const Stretch *stretch_at(const Stretch *first, const Stretch *last, uint
     return first;
 }
 
-static void count_by_column(Task *task, const Transposition *work, const Posting *posting) {
-    Inverter *inverter = work->inverter;
-    const DocumentState *document = &work->documents[posting->document];
-    const Stretch *stretch = &inverter->stretches.items[document->first_stretch];
-    const Stretch *last = &inverter->stretches.items[document[1].first_stretch - 1];
-    ByteReader in =
-        reader_of((Bytes){positions_of(posting, inverter->log.data), posting->position_bytes});
+static void count_by_column(Task *task, Inverter *inverter, const Posting *posting, size_t at) {
+    const uint32_t *firsts = &inverter->first_stretches.items[posting->document];
+    const Stretch *stretch = &inverter->stretches.items[firsts[0]];
+    const Stretch *last = &inverter->stretches.items[firsts[1] - 1];
+    ByteReader in = reader_of(positions_of(inverter, posting));
     uint32_t position = read_varint32(&in);
-    for (uint32_t left = posting->tf; left > 0;) {
+    for (uint32_t left = unpack_tally(inverter, posting->tally).tf; left > 0;) {
         stretch = stretch_at(stretch, last, position);
         uint32_t tf = stretch == last ? left : 0;
         for (; tf < left && position < stretch->end; tf++)
             position += read_varint32(&in);
-        postings_count_in_column(task, &inverter->writer.postings, stretch->column, tf);
+        postings_count_in_column(task, &inverter->writer.postings, at, stretch->column, tf);
         left -= tf;
     }
 }
 
-static bool is_visible(Bytes word) {
-    return word.data[0] != HIDDEN_WORD_LEAD;
-}
-
-static void write_logged_postings(Task *task, const Transposition *work, const Posting *posting,
-                                  const Word *word) {
-    Inverter *inverter = work->inverter;
-    PostingsWriter *out = &inverter->writer.postings;
-    uint8_t *log = inverter->log.data;
-    uint32_t ordinal = inverter->writer.dictionary.words;
-    bool is_listed = is_visible(word_bytes(word));
-    for (const Posting *end = posting + word->df; posting < end; posting++) {
-        const DocumentState *ahead = &work->documents[posting[PREFETCH_DISTANCE].document];
-        const uint8_t *positions_ahead = positions_of(posting + PREFETCH_DISTANCE, log);
-        __builtin_prefetch(log + ahead->word_list_end, 1);
-        __builtin_prefetch(positions_ahead);
-        __builtin_prefetch(positions_ahead + PADDING - 1);
-        if (inverter->settings.columns > 1) {
-            __builtin_prefetch(&inverter->stretches.items[ahead->first_stretch]);
-            count_by_column(task, work, posting);
-        }
-        if (inverter->settings.keeps.positions)
-            stream_write_padded(task, out->positions,
-                                (Bytes){positions_of(posting, log), posting->position_bytes});
-        postings_add(task, out, posting->document, posting->tf);
-        if (is_listed) {
-            DocumentState *document = &work->documents[posting->document];
-            *(uint32_t *)(log + document->word_list_end) = ordinal;
-            document->word_list_end += sizeof ordinal;
+static void copy_positions(Task *task, Inverter *inverter, const Posting *postings, size_t count) {
+    StreamWriter *stream = inverter->writer.postings.positions;
+    uint8_t *out = buffer_room(task, &stream->pending, count * PADDING);
+    for (size_t i = 0; out && i < count; i++) {
+        const uint8_t *ahead = positions_of(inverter, &postings[i + PREFETCH_DISTANCE]).data;
+        __builtin_prefetch(ahead);
+        __builtin_prefetch(ahead + PADDING - 1);
+        Bytes positions = positions_of(inverter, &postings[i]);
+        if (positions.size <= PADDING) {
+            memcpy(out, positions.data, PADDING);
+            out += positions.size;
+        } else {
+            buffer_end_at(&stream->pending, out);
+            stream_write(task, stream, positions);
+            out = buffer_room(task, &stream->pending, count * PADDING);
         }
     }
+    if (out)
+        buffer_end_at(&stream->pending, out);
+    stream_send(task, stream);
+}
+
+// Each step has a loop of its own, so that its cache misses overlap. The postings start a block,
+// and fit in it.
+static void write_block(Task *task, const Transposition *work, const Posting *postings,
+                        size_t count, bool is_listed) {
+    Inverter *inverter = work->inverter;
+    PostingsWriter *out = &inverter->writer.postings;
+    uint32_t *lists = (uint32_t *)inverter->log.data, *ends = work->word_list_ends;
+    uint32_t ordinal = inverter->writer.dictionary.words;
+    bool keeps_lists = inverter->settings.keeps.word_lists;
+    for (size_t i = 0; is_listed && i < count; i++) {
+        uint32_t end = ends[postings[i].document]++;
+        if (keeps_lists) {
+            __builtin_prefetch(&lists[ends[postings[i + PREFETCH_DISTANCE].document]], 1);
+            lists[end] = ordinal;
+        }
+    }
+    for (size_t i = 0; inverter->settings.columns > 1 && i < count; i++) {
+        const Posting *ahead = &postings[i + PREFETCH_DISTANCE];
+        __builtin_prefetch(positions_of(inverter, ahead).data);
+        __builtin_prefetch(
+            &inverter->stretches.items[inverter->first_stretches.items[ahead->document]]);
+        count_by_column(task, inverter, &postings[i], i);
+    }
+    if (inverter->settings.keeps.positions)
+        copy_positions(task, inverter, postings, count);
+    uint64_t total = 0;
+    for (size_t i = 0; i < count; i++) {
+        out->documents[i] = postings[i].document;
+        total += out->tfs[i] = unpack_tally(inverter, postings[i].tally).tf;
+    }
+    postings_added(task, out, count, total);
 }
 
 // Adds the spilled document's posting for a word, if it has one. It is the segment's last document.
@@ -149,7 +176,8 @@ static void write_logged_postings(Task *task, const Transposition *work, const P
 static void write_spilled_posting(Task *task, Transposition *work, Bytes word) {
     Inverter *inverter = work->inverter;
     PostingsWriter *out = &inverter->writer.postings;
-    uint32_t tf = 0, previous = 0, stretch = inverter->first_stretch;
+    uint32_t tf = 0, previous = 0,
+             stretch = inverter->first_stretches.items[inverter->documents.count - 1];
     for (SpilledRun *run; (run = spill_top(&inverter->spill)) && bytes_equal(run->word, word);
          spill_advance(&inverter->spill)) {
         uint32_t count = read_varint32(&run->rest), position = run->first_position;
@@ -165,7 +193,7 @@ static void write_spilled_posting(Task *task, Transposition *work, Bytes word) {
                 stretch = (uint32_t)(stretch_at(all + stretch, all + inverter->stretches.count - 1,
                                                 position) -
                                      all);
-                postings_count_in_column(task, out, all[stretch].column, 1);
+                postings_count_in_column(task, out, out->count, all[stretch].column, 1);
             }
         }
     }
@@ -191,7 +219,9 @@ static void write_words(Task *task, Transposition *work) {
         postings_begin(&writer->postings);
         if (is_logged) {
             __builtin_prefetch(&words[work->order[next++ + PREFETCH_DISTANCE]]);
-            write_logged_postings(task, work, postings, word);
+            for (size_t done = 0; done < word->df; done += POSTINGS_BLOCK)
+                write_block(task, work, postings + done, MIN(POSTINGS_BLOCK, word->df - done),
+                            is_visible(spelling));
             postings += word->df;
         }
         if (run)
@@ -206,53 +236,56 @@ static void write_documents(Task *task, const Transposition *work) {
     for (size_t i = 0; i < inverter->documents.count && task_ok(task); i++) {
         LoggedDocument *logged = &inverter->documents.items[i];
         Document *document = &logged->document;
-        const uint32_t *word_list = (const uint32_t *)entries_of(inverter, logged);
+        const uint32_t *word_list = (const uint32_t *)(inverter->log.data + logged->log_offset);
+        document->distinct_words =
+            (uint32_t)(work->word_list_ends[i] - logged->log_offset / sizeof(uint32_t));
         document->key = read_bytes(&names, document->key.size);
         document->layout = read_bytes(&names, document->layout.size);
-        document->distinct_words =
-            (uint32_t)((work->documents[i].word_list_end - logged->log_offset) / sizeof *word_list);
         if (i + 1 == inverter->documents.count && inverter->spill.runs.count > 0) {
             word_list = work->spilled_word_list.items;
             document->distinct_words = (uint32_t)work->spilled_word_list.count;
         }
-        segment_writer_add_document(task, &inverter->writer, document, word_list);
+        segment_writer_add_document(task, &inverter->writer, document,
+                                    inverter->settings.keeps.word_lists ? word_list : NULL);
     }
 }
 
-// The postings go after the log, in memory that the next segment will use again.
-static Posting *postings_room(Task *task, Inverter *inverter) {
-    size_t count = inverter->entry_count, alignment = -inverter->log.size % sizeof(Posting);
-    uint8_t *room = buffer_room(task, &inverter->log,
-                                alignment + (count + PREFETCH_DISTANCE) * sizeof(Posting));
-    if (!room)
-        return NULL;
-    Posting *postings = (Posting *)(room + alignment);
-    memset(postings + count, 0, PREFETCH_DISTANCE * sizeof *postings);
-    return postings;
+// The postings go after the log, in memory that the next segment will use again. It serves the
+// sorting of words first.
+static void *postings_room(Task *task, Inverter *inverter) {
+    size_t alignment = -inverter->log.size % sizeof(SortItem);
+    size_t size = MAX((inverter->entry_count + PREFETCH_DISTANCE) * sizeof(Posting),
+                      inverter->vocabulary.words.count * sizeof(SortItem));
+    uint8_t *room = buffer_room(task, &inverter->log, alignment + size);
+    return room ? room + alignment : NULL;
 }
 
 bool inverter_write_segment(Task *task, Inverter *inverter) {
-    size_t word_count = inverter->vocabulary.words.count - 1, documents = inverter->documents.count;
+    uint32_t word_count = (uint32_t)inverter->vocabulary.words.count - 1;
+    void *room = postings_room(task, inverter);
     Transposition work = {
         .inverter = inverter,
         .word_count = word_count,
         .order = allocate(task, word_count + PREFETCH_DISTANCE, sizeof *work.order),
-        .postings = postings_room(task, inverter),
-        .documents = allocate(task, documents + 1, sizeof *work.documents),
+        .postings = room,
+        .word_list_ends = allocate(task, inverter->documents.count, sizeof *work.word_list_ends),
     };
     for (uint32_t i = 0; work.order && i < word_count; i++)
         work.order[i] = i + 1;
+    // One more says where the last document's stretches end.
+    ARRAY_PUSH(task, &inverter->first_stretches, (uint32_t)inverter->stretches.count);
     if (task_ok(task) && list_lengths(task, inverter) &&
         spill_start_reading(task, &inverter->spill) &&
-        words_sort(task, &inverter->vocabulary, work.order, word_count,
-                   (SortItem *)work.postings)) {
+        words_sort(task, &inverter->vocabulary, work.order, word_count, room)) {
+        // Prefetching reads these.
+        memset(work.postings + inverter->entry_count, 0, PREFETCH_DISTANCE * sizeof(Posting));
         sort_postings(task, &work);
         write_words(task, &work);
         write_documents(task, &work);
         segment_writer_finish(task, &inverter->writer);
     }
     free(work.order);
-    free(work.documents);
+    free(work.word_list_ends);
     ARRAY_FREE(&work.spilled_word_list);
     return task_ok(task);
 }

@@ -87,7 +87,7 @@ static void copy_posting(Task *task, const Input *input, PostingsWriter *out) {
     const ColumnCounts *counts = out->lengths->columns > 1 ? postings_by_column(task, from) : NULL;
     for (size_t i = 0; counts && i < counts->columns.count; i++)
         if (counts->rows.items[i].tfs[from->at] > 0)
-            postings_count_in_column(task, out, counts->columns.items[i],
+            postings_count_in_column(task, out, out->count, counts->columns.items[i],
                                      counts->rows.items[i].tfs[from->at]);
     postings_add(task, out, input->document, postings_tf(from));
 }

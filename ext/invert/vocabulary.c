@@ -1,6 +1,7 @@
 #include "invert/vocabulary.h"
 
 #include "base/hash.h"
+#include "os/pages.h"
 
 enum { SLAB_BYTES = 2 * MAX_WORD_BYTES, LOOKUP_GROUP = 128 };
 
@@ -63,6 +64,7 @@ static bool rehash(Task *task, Vocabulary *vocabulary, size_t slot_count) {
     free(vocabulary->slots);
     uint32_t *slots = vocabulary->slots = allocate(task, slot_count, sizeof *slots);
     vocabulary->slot_count = slots ? slot_count : 0;
+    pages_prefer_huge(slots, vocabulary->slot_count * sizeof *slots);
     for (uint32_t number = 1; slots && number < vocabulary->words.count && task_tick(task, number);
          number++) {
         size_t at = hash_of(vocabulary, &vocabulary->words.items[number]);
