@@ -1,7 +1,5 @@
 #include "query/atom_postings.h"
 
-#include "base/sort.h"
-
 // Polls in a loop over words. Reading cached postings never polls, so a common word gets a poll of
 // its own.
 static bool tick_word(Task *task, size_t turn, const WordEntry *entry) {
@@ -195,68 +193,4 @@ bool atom_visit_words(Task *task, const AtomCursor *cursor, WordVisitor *visit, 
     for (size_t i = 0; i < source->documents.count; i++)
         indexes[source->documents.items[i]] = 0;
     return task_ok(task);
-}
-
-typedef struct {
-    const AtomCursor *cursor;
-    size_t total;
-    Numbers scratch;
-} Gathering;
-
-// Copies a word's positions to their documents' shares of the atom's. Meanwhile `position_ends`
-// holds where each document's next position goes.
-static void scatter_word(Task *task, void *context, PostingsCursor *postings) {
-    Gathering *gathering = context;
-    AtomPostings *gathered = gathering->cursor->source;
-    const uint32_t *indexes = gathering->cursor->atoms->by_document.items;
-    Numbers *scratch = &gathering->scratch;
-    for (uint32_t document = postings_seek(task, postings, 0);
-         document != NO_MORE_DOCUMENTS && postings_positions(task, postings, scratch);
-         document = postings_next(task, postings)) {
-        size_t *end = &gathered->position_ends[indexes[document]];
-        if (scratch->count > gathering->total - *end) {
-            task_corrupt(task, "a word's count");
-            break;
-        }
-        memcpy(gathered->positions + *end, scratch->items, scratch->count * sizeof(uint32_t));
-        *end += scratch->count;
-    }
-}
-
-// Reads the positions of an atom of several words, in all its documents at once.
-static bool gather_positions(Task *task, const AtomCursor *cursor) {
-    AtomPostings *gathered = cursor->source;
-    size_t count = gathered->documents.count;
-    Gathering gathering = {.cursor = cursor};
-    gathered->position_ends = allocate(task, count, sizeof *gathered->position_ends);
-    for (size_t i = 0; gathered->position_ends && i < count; i++) {
-        gathered->position_ends[i] = gathering.total;
-        gathering.total += gathered->tfs.items[i];
-    }
-    if (gathering.total > stream_size(&cursor->word.positions))
-        return task_corrupt(task, "a word's count");
-    gathered->positions = allocate(task, gathering.total, sizeof *gathered->positions);
-    if (gathered->positions)
-        atom_visit_words(task, cursor, scatter_word, &gathering);
-    ARRAY_FREE(&gathering.scratch);
-    return task_ok(task);
-}
-
-const Numbers *atom_positions(Task *task, AtomCursor *cursor) {
-    AtomPostings *source = cursor->source;
-    uint32_t document =
-        atom_is_one_word(cursor) ? cursor->word.document : source->documents.items[cursor->at];
-    if (source->current_document == document)
-        return &source->current;
-    source->current_document = document;
-    source->current.count = 0;
-    if (atom_is_one_word(cursor)) {
-        postings_positions(task, &cursor->word, &source->current);
-    } else if (task_ok(task) && (source->positions || gather_positions(task, cursor))) {
-        size_t tf = source->tfs.items[cursor->at];
-        source->current =
-            (Numbers){source->positions + source->position_ends[cursor->at] - tf, tf, 0};
-        numbers_sort_long(task, source->current.items, tf);
-    }
-    return &source->current;
 }

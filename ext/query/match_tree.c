@@ -42,7 +42,9 @@ static void add_atoms(Matcher *matcher, Match *match) {
     const Term *term = match_term(matcher, match);
     const Slot *slots = &matcher->scoring->query->slots.items[term->first_slot];
     match->slots = allocate(task, term->slot_count, sizeof(Match *));
-    if (match->slots && term->slot_count == 1) {
+    if (!match->slots)
+        return;
+    if (term->slot_count == 1) {
         match->slots[0] = become_atom(matcher, match, slots->atom);
         return;
     }

@@ -113,6 +113,8 @@ static void rank_more(Task *task, Search *search) {
                         : MAX(search->ranked * RANKING_GROWTH, FIRST_RANKING);
     bool prunes = wanted <= MOST_WORTH_PRUNING;
     BestScores best = {.wanted = wanted};
+    if (prunes)
+        best_scores_foresee(task, &best, &search->scoring);
     for (uint32_t member = 0; member < search->files.lane_count && task_ok(task); member++) {
         ResultLane *lane = &search->lanes[member];
         lane->found.count = 0;

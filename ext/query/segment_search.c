@@ -96,20 +96,28 @@ static void add_best_score(Task *task, BestScores *best, double score) {
         best->threshold = MAX(best->threshold, *(const double *)heap->items[0]);
 }
 
-// A lone word's peaks tell how high the best will be, before any is found. That saves reading the
-// blocks that are only the best so far.
-static void foresee_threshold(Matcher *matcher, BestScores *best) {
+void best_scores_foresee(Task *task, BestScores *best, Scoring *scoring) {
+    enum { CHOICE = 2 }; // floors for each score that is wanted, so that the best of them are high
+    const Query *query = scoring->query;
+    const Slot *slot = query->root == NO_NODE ? NULL : only_slot(query);
+    uint64_t df = slot ? scoring->atoms.df[slot->atom] : 0;
+    if (df / POSTINGS_BLOCK < best->wanted)
+        return;
     Strengths floors = {0};
-    BestScores foreseen = {.wanted = best->wanted};
-    atom_list_floors(matcher->task, matcher->root->atom, best->wanted, &floors);
+    for (uint32_t member = 0; member < scoring->atoms.scan.lane_count; member++) {
+        AtomCursor atom;
+        atom_cursor_open(&atom, &scoring->atoms, member, slot->atom, scoring->scale);
+        atom_list_floors(task, &atom, CHOICE * best->wanted * atom_size(&atom) / df, &floors);
+        atom_cursor_close(&atom);
+    }
+    BestScores highest = {.wanted = best->wanted};
     for (size_t i = 0; i < floors.count; i++)
-        if (floors.items[i] > foreseen.threshold)
-            add_best_score(matcher->task, &foreseen, floors.items[i]);
-    double score =
-        bm25_score(matcher->scoring->idf[matcher->root->node->number], foreseen.threshold);
+        if (floors.items[i] > highest.threshold)
+            add_best_score(task, &highest, floors.items[i]);
     // Just under it, so that the documents that have that score count as above the threshold.
-    best->threshold = MAX(best->threshold, score * (1 - 1e-12));
-    best_scores_free(&foreseen);
+    best->threshold = (1 - 1e-12) * bm25_score(scoring->idf[query->nodes.items[query->root].number],
+                                               highest.threshold);
+    best_scores_free(&highest);
     ARRAY_FREE(&floors);
 }
 
@@ -144,10 +152,7 @@ void segment_find_best(Task *task, Scoring *scoring, uint32_t member, BestScores
     if (scoring->query->root == NO_NODE)
         return;
     Matcher matcher;
-    if (matcher_open(task, &matcher, scoring, member, NO_MORE_DOCUMENTS) &&
-        only_slot(scoring->query))
-        foresee_threshold(&matcher, best);
-    if (task_ok(task))
+    if (matcher_open(task, &matcher, scoring, member, NO_MORE_DOCUMENTS))
         find_best(&matcher, best, found);
     matcher_close(&matcher);
 }

@@ -22,6 +22,10 @@ typedef struct {
     double threshold; // enough scores are known to reach this; at the end, the least of them
 } BestScores;
 
+// Before any segment is searched. A lone word's peaks tell how high the best will be, which saves
+// reading the blocks that are only the best so far.
+void best_scores_foresee(Task *task, BestScores *best, Scoring *scoring);
+
 // Appends, in order, the matches that may be among the best.
 void segment_find_best(Task *task, Scoring *scoring, uint32_t member, BestScores *best,
                        Matches *found);

@@ -10,6 +10,13 @@ static inline bool scale_is_simple(Scale scale, const Segment *segment) {
     return scale.count == 1 || segment->summary.columns == 1;
 }
 
+static inline double column_strength(Task *task, const AtomCursor *cursor, uint32_t document,
+                                     uint32_t column, uint32_t tf) {
+    return tf == 0 ? 0
+                   : bm25_strength(scale_of(cursor->scale, column), tf,
+                                   column_length(task, atom_segment(cursor), document, column));
+}
+
 double atom_strength_in_full(Task *task, AtomCursor *cursor);
 
 // In the current document.
@@ -28,8 +35,8 @@ double atom_overall_ceiling(Task *task, AtomCursor *cursor);
 
 typedef ARRAY(double) Strengths;
 
-// Lists strengths that are each reached by another live document, where the skip tree shows enough
-// high ones for a search that wants this many.
+// Appends strengths that are each reached by another live document: at least `wanted`, if the skip
+// tree shows that many.
 bool atom_list_floors(Task *task, AtomCursor *cursor, size_t wanted, Strengths *floors);
 
 // In calls of the next three, `first` must never fall. None of them moves the cursor.

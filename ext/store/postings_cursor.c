@@ -52,11 +52,9 @@ static bool read_block(Task *task, PostingsCursor *cursor, uint32_t block) {
     SkipEntry before = block > 0 ? skip_entry(task, skips, 0, block - 1) : (SkipEntry){0};
     SkipEntry own = skips->levels ? skip_entry(task, skips, 0, block) : (SkipEntry){0};
     uint64_t end = skips->levels ? own.blocks_end : entry->postings.size;
-    ByteReader in =
-        stream_read(task, &cursor->blocks,
-                    (Extent){entry->postings.offset + before.blocks_end, end - before.blocks_end});
-    for (size_t at = 64; at < MIN(2 * reader_rest(&in).size, 512); at += 64)
-        __builtin_prefetch((const void *)((uintptr_t)in.at + at));
+    uint64_t offset = entry->postings.offset + before.blocks_end;
+    ByteReader in = stream_read(task, &cursor->blocks, (Extent){offset, end - before.blocks_end});
+    stream_prefetch(&cursor->blocks, offset, 2 * reader_rest(&in).size); // and the next block
     cursor->positions_offset += block > 0 ? read_varint(&in) : 0;
     PackedRun gaps = run_read(&in, cursor->count);
     cursor->packed_tfs = run_read(&in, cursor->count);

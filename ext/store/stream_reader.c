@@ -1,9 +1,12 @@
 #include "store/stream_reader.h"
 
 void stream_close(StreamReader *reader) {
+    if (!reader->chunk) // it has never read anything, as most have not
+        return;
     chunk_release(reader->chunk);
     buffer_free(&reader->joined);
-    *reader = stream_reader(reader->segment, reader->stream);
+    reader->chunk = NULL;
+    reader->start = reader->size = 0;
 }
 
 static bool check_bounds(Task *task, const StreamReader *reader, uint64_t offset, uint64_t size) {
@@ -36,7 +39,7 @@ const uint8_t *stream_peek_elsewhere(Task *task, StreamReader *reader, uint64_t 
     if (size == 0)
         return nothing;
     Bytes window = stream_window(task, reader, offset);
-    if (window.size >= size)
+    if (window.size >= size || window.size == 0)
         return window.data;
     // The copy grows only as chunks turn out to exist, whatever size was claimed.
     Buffer *joined = &reader->joined;

@@ -42,3 +42,11 @@ static inline ByteReader stream_read(Task *task, StreamReader *reader, Extent ex
     const uint8_t *bytes = stream_peek(task, reader, extent.offset, extent.size);
     return bytes ? reader_of((Bytes){bytes, extent.size}) : (ByteReader){.failed = true};
 }
+
+// Asks the processor for bytes that will soon be read, as far as they lie in the chunk in hand.
+static inline void stream_prefetch(const StreamReader *reader, uint64_t offset, uint64_t size) {
+    enum { CACHE_LINE = 64 };
+    uint64_t at = offset - reader->start;
+    for (uint64_t end = MIN(at + size, reader->size); at < end; at += CACHE_LINE)
+        __builtin_prefetch(reader->chunk->bytes + at);
+}

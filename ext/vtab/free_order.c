@@ -14,11 +14,11 @@ typedef struct {
     bool is_subquery; // SQLite may drop such an ORDER BY, unless it has a LIMIT
     bool is_grouped;  // by GROUP BY, or by a count(...) as its first result
     bool is_distinct;
-    Clause clause;
     // A result that is neither grouped by nor a plain total may depend on the order of its rows.
     Bytes bare_results[MOST_BARE_RESULTS]; // the name in each that has not been grouped by
     size_t result;
     bool has_other_results;
+    Clause clause;
 } Select;
 
 static bool has_bare_result(const Select *select) {
