@@ -9,7 +9,6 @@
 typedef struct {
     Numbers documents, words; // the new number of each old one
     PostingsCursor *postings;
-    uint32_t document; // the new number of the one that `postings` is on
     StreamReader spans;
 } Input;
 
@@ -17,7 +16,8 @@ typedef struct {
     Input *inputs;
     FileScan files;
     WordScan words;
-    Heap holders;
+    Input **holders;      // of the word in hand
+    uint64_t *tournament; // see replay
     bool keeps_word_lists;
     Numbers word_list;
     SegmentWriter writer;
@@ -69,47 +69,79 @@ static void number_documents(Task *task, Merge *merge) {
     }
 }
 
-static bool input_precedes(const void *first, const void *second) {
-    return ((const Input *)first)->document < ((const Input *)second)->document;
-}
-
-static bool input_move(Input *input, uint32_t old_document) {
-    if (old_document >= input->documents.count)
+// Copies the usual posting's positions: a few bytes, next in the chunk that the cursor holds.
+static inline bool copy_few_positions(Task *task, PostingsCursor *from, uint32_t tf,
+                                      StreamWriter *to) {
+    const StreamReader *in = &from->positions;
+    uint64_t at = from->positions_offset - in->start;
+    if (from->positions_at != from->at || at >= in->size || in->size - at < sizeof(uint64_t))
         return false;
-    input->document = input->documents.items[old_document];
+    // Each varint has one byte without its top bit. Multiplying counts those up to each byte.
+    const uint64_t ones = UINT64_C(0x0101010101010101), tops = ones << 7;
+    const uint8_t *bytes = in->chunk->bytes + at;
+    uint64_t counts = (~load_u64(bytes) >> 7 & ones) * ones;
+    if (tf == 0 || tf > counts >> 56)
+        return false;
+    size_t size = (size_t)__builtin_ctzll(((counts | tops) - tf * ones) & tops) / 8 + 1;
+    stream_write_padded(task, to, (Bytes){bytes, size});
+    from->positions_offset += size;
+    from->positions_at++;
     return true;
 }
 
-static void copy_posting(Task *task, const Input *input, PostingsWriter *out) {
-    PostingsCursor *from = input->postings;
-    if (from->entry.positions.size > 0)
+static void copy_posting(Task *task, PostingsCursor *from, uint32_t document, PostingsWriter *out) {
+    uint32_t tf = postings_tf(from);
+    if (from->entry.positions.size > 0 && !copy_few_positions(task, from, tf, out->positions))
         postings_copy_positions(task, from, out->positions);
     const ColumnCounts *counts = out->lengths->columns > 1 ? postings_by_column(task, from) : NULL;
     for (size_t i = 0; counts && i < counts->columns.count; i++)
         if (counts->rows.items[i].tfs[from->at] > 0)
             postings_count_in_column(task, out, out->count, counts->columns.items[i],
                                      counts->rows.items[i].tfs[from->at]);
-    postings_add(task, out, input->document, postings_tf(from));
+    postings_add(task, out, document, tf);
+}
+
+#define FINISHED UINT64_MAX
+
+// A holder's entry in the tournament: its document's new number, and then its own index.
+static uint64_t entrant(const Input *input, uint32_t old_document, size_t holder) {
+    return old_document < input->documents.count
+               ? (uint64_t)input->documents.items[old_document] << 32 | holder
+               : FINISHED;
+}
+
+// The tournament's node n holds the lesser of nodes 2n and 2n + 1, and the holders are its leaves.
+// Unlike a heap it takes no branch on the order, which random keys make unpredictable. This changes
+// a leaf, and returns the winner.
+static uint64_t replay(uint64_t *tournament, size_t node, uint64_t least) {
+    for (; node > 1; node /= 2) {
+        tournament[node] = least;
+        least = MIN(least, tournament[node ^ 1]);
+    }
+    return least;
 }
 
 static void merge_postings(Task *task, Merge *merge) {
     PostingsWriter *out = &merge->writer.postings;
     postings_begin(out);
-    merge->holders.count = 0;
-    for (size_t i = 0; i < merge->words.holder_count; i++) {
+    size_t count = merge->words.holder_count;
+    uint64_t *tournament = merge->tournament;
+    for (size_t i = 0; i < count; i++) {
         WordLane *lane = merge->words.holders[i];
-        Input *input = &merge->inputs[lane->member];
+        Input *input = merge->holders[i] = &merge->inputs[lane->member];
         map_to(task, &input->words, lane->dictionary.ordinal, merge->writer.dictionary.words);
         input->postings = &lane->postings;
         postings_start(input->postings, &lane->dictionary.entry);
-        if (input_move(input, postings_seek(task, input->postings, 0)))
-            heap_push(&merge->holders, input, input_precedes);
+        tournament[count + i] = entrant(input, postings_seek(task, input->postings, 0), i);
     }
-    while (merge->holders.count > 0 && task_ok(task)) {
-        Input *input = merge->holders.items[0];
-        copy_posting(task, input, out);
-        heap_update_top(&merge->holders, input_move(input, postings_next(task, input->postings)),
-                        input_precedes);
+    for (size_t node = count - 1; node > 0; node--)
+        tournament[node] = MIN(tournament[2 * node], tournament[2 * node + 1]);
+    for (uint64_t winner = tournament[1]; winner != FINISHED && task_ok(task);) {
+        size_t holder = (uint32_t)winner;
+        const Input *input = merge->holders[holder];
+        copy_posting(task, input->postings, (uint32_t)(winner >> 32), out);
+        winner = replay(tournament, count + holder,
+                        entrant(input, postings_next(task, input->postings), holder));
     }
 }
 
@@ -172,7 +204,8 @@ static Amount live_amount(const Member *members, size_t count) {
 bool segments_merge(Task *task, const Member *members, size_t count, ChunkSink sink,
                     Progress *progress) {
     Merge merge = {.inputs = allocate(task, count, sizeof *merge.inputs),
-                   .holders.items = allocate(task, count, sizeof(void *)),
+                   .holders = allocate(task, count, sizeof(Input *)),
+                   .tournament = allocate(task, 2 * count, sizeof *merge.tournament),
                    .sink = sink,
                    .progress = progress};
     progress_start_merging(progress, live_amount(members, count));
@@ -191,7 +224,8 @@ bool segments_merge(Task *task, const Member *members, size_t count, ChunkSink s
         stream_close(&merge.inputs[i].spans);
     }
     free(merge.inputs);
-    free(merge.holders.items);
+    free(merge.holders);
+    free(merge.tournament);
     ARRAY_FREE(&merge.word_list);
     file_scan_close(&merge.files);
     word_scan_close(&merge.words);
