@@ -98,8 +98,10 @@ int main(void) {
     bool is_same = report("plain", kernel_plain);
 #if defined(__x86_64__)
     is_same &= report("sse2", kernel_sse2);
-    if (kernel_best() == kernel_avx2)
+    if (kernel_best() != kernel_sse2)
         is_same &= report("avx2", kernel_avx2);
+    if (kernel_best() == kernel_avx512)
+        is_same &= report("avx512", kernel_avx512);
 #elif defined(__aarch64__)
     is_same &= report("neon", kernel_neon);
 #endif

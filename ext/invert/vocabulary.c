@@ -110,6 +110,13 @@ static const uint8_t *keep_long_word(Task *task, Vocabulary *vocabulary, Bytes w
     return memcpy(copy, word.data, word.size);
 }
 
+// A word tends to come again soon, so it trades slots with the one in its first. No empty slot lies
+// between the two, so the other can still be found.
+static uint32_t move_to_front(uint32_t *slot, uint32_t *first_slot, uint32_t number) {
+    *slot = *first_slot;
+    return *first_slot = number;
+}
+
 // The plain way, for words that are new, long, or not in their first slot.
 __attribute__((noinline)) uint32_t vocabulary_find_or_add(Task *task, Vocabulary *vocabulary,
                                                           Bytes bytes) {
@@ -121,19 +128,20 @@ __attribute__((noinline)) uint32_t vocabulary_find_or_add(Task *task, Vocabulary
                             : hash_short(vocabulary->seeds, key);
     if (is_long)
         key[1] = (uint64_t)LONG_WORD_TAG << 56 | (uint64_t)hash << 16 | bytes.size;
-    uint32_t *slot;
-    for (size_t at = hash; *(slot = &vocabulary->slots[at & (vocabulary->slot_count - 1)]); at++) {
+    size_t mask = vocabulary->slot_count - 1;
+    uint32_t *slot, *first_slot = &vocabulary->slots[hash & mask];
+    for (size_t at = hash; *(slot = &vocabulary->slots[at & mask]); at++) {
         const Word *word = &vocabulary->words.items[*slot];
         if (word->key[1] == key[1] &&
             (is_long ? bytes_equal(word_bytes(word), bytes) : word->key[0] == key[0]))
-            return *slot;
+            return move_to_front(slot, first_slot, *slot);
     }
     if (is_long)
         key[0] = (uintptr_t)keep_long_word(task, vocabulary, bytes);
     if (is_long && !key[0])
         return 0;
     vocabulary->words.items[vocabulary->words.count] = (Word){.key = {key[0], key[1]}};
-    return *slot = (uint32_t)vocabulary->words.count++;
+    return move_to_front(slot, first_slot, (uint32_t)vocabulary->words.count++);
 }
 
 typedef struct {

@@ -1,6 +1,6 @@
 // The distinct words that one thread has met, numbered in order of arrival. Frequent words arrive
-// early, so they lie together in cache and own their hash slots; and a short word is held in two
-// machine words, so a lookup is two loads and two comparisons, with no loop and no pointer.
+// early, so they lie together in cache; a recent word is in the first hash slot tried; and a short
+// word is held in two machine words. So a lookup is two loads and two comparisons, with no loop.
 #pragma once
 
 #include "text/tokens.h"

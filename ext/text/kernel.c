@@ -28,6 +28,8 @@ Kernel *kernel_best(void) {
 #if defined(__x86_64__)
     bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
                     __builtin_cpu_supports("popcnt");
+    if (has_avx2 && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi2"))
+        return kernel_avx512;
     return has_avx2 ? kernel_avx2 : kernel_sse2;
 #elif defined(__aarch64__)
     return kernel_neon;

@@ -28,7 +28,7 @@ typedef void Kernel(const AsciiClass *class, const uint8_t *text, size_t size, A
 
 Kernel kernel_plain;
 #if defined(__x86_64__)
-Kernel kernel_sse2, kernel_avx2;
+Kernel kernel_sse2, kernel_avx2, kernel_avx512;
 #elif defined(__aarch64__)
 Kernel kernel_neon;
 #endif

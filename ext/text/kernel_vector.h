@@ -1,6 +1,6 @@
 // The body of every vector kernel, in the compiler's portable vectors. The including file defines
 // KERNEL_NAME, KERNEL_TARGET, the type Vector of signed bytes, top_bits(Vector), and
-// lowest_bit(uint64_t), which may give anything for 0.
+// lowest_bit(uint64_t), which may give anything for 0; or else KERNEL_LISTS_BITS and list_bits.
 #pragma once
 
 #include "text/kernel.h"
@@ -59,6 +59,7 @@ KERNEL_TARGET static inline BlockMasks classify_block(const VectorClass *class, 
     return masks;
 }
 
+#ifndef KERNEL_LISTS_BITS
 // Writes where the set bits are. Writing a fixed dozen, wanted or not, keeps the branch
 // predictable.
 KERNEL_TARGET static inline uint32_t *list_bits(uint32_t *out, uint64_t bits, uint32_t base) {
@@ -72,6 +73,7 @@ KERNEL_TARGET static inline uint32_t *list_bits(uint32_t *out, uint64_t bits, ui
     } while (bits);
     return end;
 }
+#endif
 
 KERNEL_TARGET void KERNEL_NAME(const AsciiClass *class, const uint8_t *text, size_t size,
                                AsciiRuns *runs) {
