@@ -180,9 +180,9 @@ static void write_spilled_posting(Task *task, Transposition *work, Bytes word) {
              stretch = inverter->first_stretches.items[inverter->documents.count - 1];
     for (SpilledRun *run; (run = spill_top(&inverter->spill)) && bytes_equal(run->word, word);
          spill_advance(&inverter->spill)) {
-        uint32_t count = read_varint32(&run->rest), position = run->first_position;
-        tf += count;
-        for (uint32_t i = 0; inverter->logs_positions && i < count; i++, previous = position) {
+        uint32_t position = run->first_position;
+        tf += run->tf;
+        for (uint32_t i = 0; inverter->logs_positions && i < run->tf; i++, previous = position) {
             position += read_varint32(&run->rest);
             if (word.size > 0 && inverter->settings.keeps.positions) {
                 buffer_append_varint(task, &out->positions->pending, position - previous);

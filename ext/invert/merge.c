@@ -129,7 +129,8 @@ static void merge_postings(Task *task, Merge *merge) {
     for (size_t i = 0; i < count; i++) {
         WordLane *lane = merge->words.holders[i];
         Input *input = merge->holders[i] = &merge->inputs[lane->member];
-        map_to(task, &input->words, lane->dictionary.ordinal, merge->writer.dictionary.words);
+        if (merge->keeps_word_lists)
+            map_to(task, &input->words, lane->dictionary.ordinal, merge->writer.dictionary.words);
         input->postings = &lane->postings;
         postings_start(input->postings, &lane->dictionary.entry);
         tournament[count + i] = entrant(input, postings_seek(task, input->postings, 0), i);

@@ -14,8 +14,10 @@ uint8_t *spill_add_run(Task *task, Spill *spill, Vocabulary *vocabulary, Numbers
     for (size_t i = 0; i < words->count && task_tick(task, i); i++) {
         Word *word = &vocabulary->words.items[words->items[i]];
         size_t gap = word->position_bytes;
-        buffer_append_sized(task, out, word_bytes(word));
-        buffer_append_varint(task, out, word->tf);
+        buffer_append_varint(task, out, 2 * word_bytes(word).size + (word->tf > 1));
+        buffer_append(task, out, word_bytes(word));
+        if (word->tf > 1)
+            buffer_append_varint(task, out, word->tf);
         word->position_bytes = (uint32_t)(out->size - start);
         out->size += buffer_room(task, out, gap) ? gap : 0;
     }
@@ -37,7 +39,9 @@ static bool run_precedes(const void *first, const void *second) {
 }
 
 static bool read_word(SpilledRun *run) {
-    run->word = read_sized(&run->rest);
+    uint64_t head = read_varint(&run->rest);
+    run->word = read_bytes(&run->rest, head / 2);
+    run->tf = head % 2 ? read_varint32(&run->rest) : 1;
     return !run->rest.failed;
 }
 

@@ -2,7 +2,8 @@
 // full, it spills the words so far as one sorted run, which is about as compact as their text. The
 // runs are merged as the segment is written.
 //
-//   run = for each word: its size, its bytes, tf, and tf positions as postings.h has them, if any
+//   run = for each word: 2 * its size + (tf > 1), its bytes, tf unless it is 1, and any positions,
+//         as postings.h has them
 #pragma once
 
 #include "base/heap.h"
@@ -13,6 +14,7 @@ typedef struct {
     uint32_t first_position; // which its positions count from
     ByteReader rest;
     Bytes word;
+    uint32_t tf;
 } SpilledRun;
 
 typedef struct {
@@ -29,7 +31,7 @@ void spill_free(Spill *spill);
 
 bool spill_start_reading(Task *task, Spill *spill);
 
-// The run with the least word, or the earliest of them; NULL at the end. Read that word's tf and
+// The run with the least word, or the earliest of them; NULL at the end. Read that word's
 // positions from `rest`, and then call spill_advance.
 static inline SpilledRun *spill_top(const Spill *spill) {
     return spill->heap.count > 0 ? spill->heap.items[0] : NULL;
