@@ -38,6 +38,18 @@ static bool run_comes_back(size_t count, unsigned usual_width, unsigned rare_wid
     return is_same && are_equal(fast, plain, count);
 }
 
+// Three exceptions for one value, whose high bits add up to 2^32 - 1.
+static bool forged_run_keeps_its_width(void) {
+    uint8_t bytes[18 + PADDING] = {64, 3, 31};
+    memset(bytes + 6, 0xff, 7);
+    bytes[13] = 0x7f;
+    ByteReader in = reader_of((Bytes){bytes, 18});
+    PackedRun run = run_read(&in, 8);
+    uint32_t values[ROOM] = {0};
+    run_unpack(&run, 1, values);
+    return !in.failed && values[0] == UINT32_C(1) << 31;
+}
+
 static bool seek_agrees(uint32_t count) {
     uint32_t values[ROOM];
     for (uint32_t i = 0, value = 0; i < ROOM; i++)
@@ -51,7 +63,7 @@ static bool seek_agrees(uint32_t count) {
 }
 
 int main(void) {
-    bool runs_are_same = true, seeks_are_same = true;
+    bool runs_are_same = forged_run_keeps_its_width(), seeks_are_same = true;
     for (uint32_t count = 1; count <= LONGEST_PACKED_RUN; count++) {
         for (unsigned width = 0; width <= 31; width++)
             runs_are_same &= run_comes_back(count, width, width) &&

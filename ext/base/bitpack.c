@@ -99,6 +99,9 @@ void run_unpack(const PackedRun *run, uint32_t base, uint32_t *values) {
     const uint8_t *indexes = run->exceptions;
     size_t count = run->count, exceptions = run->exception_count;
     unsigned width = run->width, high_width = run->high_width;
-    for (size_t i = 0; i < exceptions; i++)
-        values[MIN(indexes[i], count)] += bits_get(indexes + exceptions, i, high_width) << width;
+    for (size_t i = 0; i < exceptions; i++) {
+        // A forged run may repeat an index, so adding could take the value past its width.
+        uint32_t *value = &values[MIN(indexes[i], count)];
+        *value = base + ((*value - base) | bits_get(indexes + exceptions, i, high_width) << width);
+    }
 }

@@ -12,7 +12,7 @@
 extern const OldFormat FORMAT1;
 
 // Format 1 does not store how counts divide among columns. This works out the lengths of any such
-// segment from its positions, once.
+// segment from its positions, once. Call it before scoring or merging.
 bool format1_count_columns(Task *task, Snapshot *snapshot, const Setup *setup);
 // The same for the counts of one block.
 bool format1_count_block(Task *task, PostingsCursor *cursor);

@@ -1,4 +1,5 @@
 // invindex_merge: copies another index's documents in, without their text.
+#include "format1/format1.h"
 #include "index/maintain.h"
 #include "invert/merge.h"
 
@@ -99,7 +100,8 @@ static void absorb(Task *task, Index *target, void *context) {
     // The savepoint holds the other's transaction open too, from its first read.
     if (!index_load_current(task, other) ||
         !check_agreement(task, &target->setup->options, other) ||
-        other->current->members.count == 0)
+        other->current->members.count == 0 ||
+        !format1_count_columns(task, other->current, other->setup))
         return;
     const Snapshot *theirs = other->current;
     Setup *setup = adopt_columns(task, target, other);

@@ -103,7 +103,7 @@ static bool read_stored(Task *task, Index *index) {
     }
     if (index->setup && index->setup->hash != stored->options_hash)
         task_corrupt(task, "the segments were made under other options");
-    return index->setup && format1_count_columns(task, stored, index->setup);
+    return task_ok(task);
 }
 
 bool index_load_stored(Task *task, Index *index) {

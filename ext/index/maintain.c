@@ -16,13 +16,15 @@ static void run_writer(Task *task, Index *index, IndexWriter *write, void *conte
     index->progress = NULL;
 }
 
+static IndexWriter rebuild;
+
 bool index_write(Task *task, Index *index, IndexWriter *write, void *context) {
     if (index->is_updating)
         return task_fail(task, SQLITE_LOCKED, "the index is already being updated");
     Savepoint savepoint;
     // Locking before reading lets the busy handler wait for another writer.
     if (savepoint_open(task, &savepoint, index->store.db) && store_lock(task, &index->store) &&
-        index_upgrade(task, index, &savepoint))
+        index_upgrade(task, index, &savepoint, write != rebuild))
         run_writer(task, index, write, context);
     return savepoint_close(task, &savepoint);
 }

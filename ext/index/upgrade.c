@@ -4,16 +4,13 @@
 #include "index/companions.h"
 #include "index/views.h"
 
-// A damaged index keeps a manifest that is not of its options, so that a rebuild can replace it.
-static void store_anew(Task *task, Store *store, const Setup *old) {
+static void store_anew(Task *task, Store *store, const Setup *old, bool keeps_documents) {
     Setup *setup = setup_save(task, store, &old->options, NULL, 0);
     if (!setup)
         return;
-    Snapshot *stored = snapshot_load(task, store, NULL);
+    Snapshot *stored = keeps_documents ? snapshot_load(task, store, NULL) : NULL;
     if (stored && stored->options_hash == old->hash && format1_count_columns(task, stored, old))
         format1_rewrite_segments(task, store, stored, setup->hash);
-    if (task->code == SQLITE_CORRUPT_VTAB)
-        task_clear(task);
     snapshot_release(stored);
     setup_release(setup);
 }
@@ -28,12 +25,12 @@ static void clear_away(Task *task, const Store *store, const Setup *setup, Savep
     savepoint_end_drops(task, savepoint);
 }
 
-bool index_upgrade(Task *task, Index *index, Savepoint *savepoint) {
+bool index_upgrade(Task *task, Index *index, Savepoint *savepoint, bool keeps_documents) {
     Store *store = &index->store;
     Setup *setup = setup_load(task, store);
     if (setup && setup->options.format == 1) {
         format1_replace_tables(task, store);
-        store_anew(task, store, setup);
+        store_anew(task, store, setup, keeps_documents);
         views_restore(task, store, views_drop(task, store, index->name));
     }
     if (setup && format1_has_leftovers(task, store))

@@ -5,5 +5,6 @@
 #include "index/index.h"
 #include "index/savepoint.h"
 
-// Every write begins with this.
-bool index_upgrade(Task *task, Index *index, Savepoint *savepoint);
+// Every write begins with this. A rebuild keeps no documents, so their being damaged cannot stop
+// it.
+bool index_upgrade(Task *task, Index *index, Savepoint *savepoint, bool keeps_documents);

@@ -82,7 +82,8 @@ static void add_word(Task *task, SnapshotAtoms *atoms, WordLane *lane, AtomPosti
     add_up(task, atoms, &lane->postings, &dictionary->entry);
 }
 
-// Adds the words that are in the atom by this part, so a word that two parts cover is added once.
+// Adds the words that this part covers. A word that several parts cover is left to just one of
+// them.
 static void walk_part(Task *task, SnapshotAtoms *atoms, WordLane *lane, Atom atom,
                       const AtomPart *part, AtomPostings *found) {
     DictionaryCursor *dictionary = &lane->dictionary;

@@ -2,8 +2,12 @@
 
 #include "query/strengths.h"
 
-// Bounds the memory that a list's counts by column take.
-enum { COLUMNS_IN_A_PASS = 8 };
+// A long list's counts by column are added up in several passes, to bound their memory.
+#ifndef INVINDEX_TINY_BLOCKS
+enum { COUNTS_IN_A_PASS = 1 << 24, FEWEST_COLUMNS_IN_A_PASS = 8 };
+#else
+enum { COUNTS_IN_A_PASS = 64, FEWEST_COLUMNS_IN_A_PASS = 8 };
+#endif
 
 typedef struct {
     const AtomCursor *cursor;
@@ -33,8 +37,10 @@ static void add_word_by_column(Task *task, void *context, PostingsCursor *postin
 static void add_columns_of_list(Task *task, const AtomCursor *cursor) {
     const AtomPostings *list = cursor->source;
     uint32_t columns = atom_segment(cursor)->summary.columns;
-    for (uint32_t first = 0; first < columns && task_ok(task); first += COLUMNS_IN_A_PASS) {
-        ColumnPass pass = {cursor, first, .width = MIN(COLUMNS_IN_A_PASS, columns - first)};
+    uint32_t width =
+        (uint32_t)MAX(FEWEST_COLUMNS_IN_A_PASS, COUNTS_IN_A_PASS / list->documents.count);
+    for (uint32_t first = 0; first < columns && task_ok(task); first += width) {
+        ColumnPass pass = {cursor, first, .width = MIN(width, columns - first)};
         pass.tfs = allocate(task, list->documents.count, pass.width * sizeof *pass.tfs);
         if (pass.tfs && atom_visit_words(task, cursor, add_word_by_column, &pass))
             for (size_t i = 0; i < list->documents.count && task_tick(task, i); i++)

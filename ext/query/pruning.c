@@ -112,7 +112,8 @@ static void raise_threshold(Pruner *pruner, double threshold) {
         choose_leaders(pruner);
 }
 
-// Passes over what the terms that may lead have no strong block in.
+// The first document at which a term that may lead can occur. If there is only one such term, its
+// blocks that are too weak are passed over too.
 static uint32_t find_window_start(const Pruner *pruner, uint32_t target) {
     uint32_t start = NO_MORE_DOCUMENTS;
     for (size_t i = pruner->fewest_followers; i < pruner->terms.count; i++) {

@@ -27,7 +27,8 @@ typedef struct {
 
 typedef struct {
     Matcher *matcher;
-    ARRAY(Contender) terms; // those that follow, the last to be asked first; and then the leaders
+    // The followers, and then the leaders. A candidate is checked from the end of the list back.
+    ARRAY(Contender) terms;
     size_t followers;
     size_t fewest_followers; // in any window, at the present threshold
     Heap leaders;

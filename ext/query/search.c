@@ -105,8 +105,8 @@ static uint32_t document_count(const ResultLane *lane) {
     return lane->file->member->segment->summary.documents;
 }
 
-// Finds the next round of best results, and those before them again. Each lane may hold more, but
-// with gaps.
+// Ranks anew, for more results than last time. Only the first `ranked` of all the lanes' results
+// are sure to be the best: a lane may hold later ones, but not all of them.
 static void rank_more(Task *task, Search *search) {
     size_t wanted = search->expected > search->ranked
                         ? search->expected

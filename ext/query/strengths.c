@@ -28,7 +28,8 @@ typedef struct {
 static inline Best best_of_peaks(Scale scale, ByteReader in) {
     // Among numbers this large, a pair just under the hull may round to above it.
     enum { EXACT_BELOW = 1 << 20 };
-    double floor = 0, sum = 0, shared = 0; // the last is the best so far in a shared group
+    double floor = 0;
+    double sum = 0, shared = 0; // the bests of the shared groups so far, and of the one in hand
     uint32_t group = 0, any = 0;
     for (Peak peak = {0}; peak_read(&in, &peak); group = peak.group) {
         if (peak.group != group) {
@@ -53,7 +54,7 @@ static double node_ceiling(Task *task, AtomCursor *cursor, unsigned level, uint3
     return known->ceiling;
 }
 
-// For a word with no skip tree: as if all its spare occurrences were in one empty document.
+// For a word with no skip tree. No tf is above total - df + 1, and no length is below 0.
 static double loose_ceiling(const AtomCursor *cursor) {
     const WordEntry *entry = &cursor->source->entry;
     double weight = 0;

@@ -35,8 +35,8 @@ double atom_overall_ceiling(Task *task, AtomCursor *cursor);
 
 typedef ARRAY(double) Strengths;
 
-// Appends strengths that are each reached by another live document: at least `wanted`, if the skip
-// tree shows that many.
+// Appends strengths that are each reached by a different live document: at least `wanted`, if the
+// skip tree shows that many.
 bool atom_list_floors(Task *task, AtomCursor *cursor, size_t wanted, Strengths *floors);
 
 // In calls of the next three, `first` must never fall. None of them moves the cursor.

@@ -4,6 +4,7 @@
 // no ranking, and lets a join read its table in sequence.
 #include "base/key.h"
 #include "base/sql.h"
+#include "format1/format1.h"
 #include "query/search.h"
 #include "vtab/free_order.h"
 #include "vtab/parameters.h"
@@ -104,7 +105,8 @@ static bool open_search(Task *task, SearchCursor *self, Arguments arguments, boo
     Weights weights = setup_weights(cursor->setup);
     search_close(&self->search);
     if (!parameter_keep(task, cursor, arguments, "'cat -dog'", &self->text) ||
-        !parameter_query(task, cursor, self->text, &self->query))
+        !parameter_query(task, cursor, self->text, &self->query) ||
+        (needs_scores && !format1_count_columns(task, cursor->snapshot, cursor->setup)))
         return false;
     self->text_hash = parameter_hash(task, self->text);
     return search_open(task, &self->search, &self->query, cursor->snapshot,
