@@ -1,5 +1,7 @@
-// Format 1's summaries and postings.
+// Format 1's summaries, dictionary entries and postings.
 //
+//   entry    = bytes shared, size of the rest, the rest, df, total - df, postings size or else the
+//              only document, positions size
 //   postings = blocks, and then a skip entry for each if there are several
 //   block    = gap width, tf width, the packed gaps between documents, the packed tf - 1
 #include "format1/format1.h"
@@ -16,6 +18,20 @@ static SegmentSummary read_summary(ByteReader *in) {
         summary.stream_size[stream] = read_varint(in);
     summary.totals = totals_read(in);
     return summary;
+}
+
+static Spelling read_spelling(ByteReader *in) {
+    size_t shared = read_varint32(in);
+    return (Spelling){shared, read_sized(in)};
+}
+
+static StoredCounts read_counts(ByteReader *in) {
+    StoredCounts counts;
+    counts.df = read_varint32(in);
+    counts.repeats = read_varint(in);
+    counts.document_or_size = read_varint(in);
+    counts.positions_size = read_varint(in);
+    return counts;
 }
 
 typedef struct {
@@ -68,7 +84,18 @@ static bool read_block(Task *task, PostingsCursor *cursor, uint32_t block) {
                                      block > 0 ? (uint64_t)before.last_document + 1 : 0);
 }
 
-const OldFormat FORMAT1 = {read_summary, find_block, read_block, format1_count_block};
+const OldFormat FORMAT1 = {
+    .read_summary = read_summary,
+    .find_block = find_block,
+    .read_block = read_block,
+    .count_columns = format1_count_block,
+    .read_key = format1_read_key,
+    .read_record = format1_read_record,
+    .read_word_list = format1_read_word_list,
+    .read_spans = format1_read_spans,
+    .read_spelling = read_spelling,
+    .read_counts = read_counts,
+};
 
 // Each old segment is deleted once it is rewritten, so the next takes its pages.
 bool format1_rewrite_segments(Task *task, Store *store, const Snapshot *old,

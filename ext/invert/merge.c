@@ -3,13 +3,14 @@
 #include "base/hash.h"
 #include "store/file_scan.h"
 #include "store/segment_writer.h"
+#include "store/spans.h"
 #include "store/word_lists.h"
 #include "store/word_scan.h"
 
 typedef struct {
     Numbers documents, words; // the new number of each old one
     PostingsCursor *postings;
-    StreamReader spans;
+    SpanReader spans;
 } Input;
 
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
     bool keeps_word_lists;
     Numbers word_list;
     SegmentWriter writer;
+    SpanWriter spans;
     ChunkSink sink;
     Progress *progress;
 } Merge;
@@ -146,23 +148,12 @@ static void merge_postings(Task *task, Merge *merge) {
     }
 }
 
-static Extent copy_spans(Task *task, StreamReader *from, Extent extent, StreamWriter *to) {
-    Extent copy = {extent.size ? stream_written(to) : 0, extent.size};
-    for (uint64_t done = 0; done < extent.size && task_ok(task);) {
-        Bytes window = stream_window(task, from, extent.offset + done);
-        window.size = MIN(window.size, extent.size - done);
-        stream_write(task, to, window);
-        done += window.size;
-    }
-    return copy;
-}
-
 static void copy_document(Task *task, Merge *merge, FileLane *lane) {
     Input *input = &merge->inputs[lane->address.member];
     Document document = file_lane_read(task, lane);
     document.stamp = document_stamp(task, &lane->reader, lane->address.document);
-    document.spans =
-        copy_spans(task, &input->spans, document.spans, &merge->writer.streams[STREAM_SPANS]);
+    document.spans = spans_copy(task, &input->spans, &document, &merge->spans,
+                                &merge->writer.streams[STREAM_SPANS]);
     Numbers *words = &merge->word_list;
     words->count = 0;
     if (merge->keeps_word_lists && !word_list_read(task, &lane->reader, &document, words))
@@ -214,7 +205,7 @@ bool segments_merge(Task *task, const Member *members, size_t count, ChunkSink s
     file_scan_open(task, &merge.files, members, count);
     word_scan_open(task, &merge.words, members, count);
     for (size_t i = 0; merge.inputs && i < count; i++) {
-        merge.inputs[i].spans = stream_reader(members[i].segment, STREAM_SPANS);
+        span_reader_open(&merge.inputs[i].spans, members[i].segment);
         merge.keeps_word_lists |= segment_has_word_lists(members[i].segment);
     }
     if (merge.inputs && task_ok(task))
@@ -222,12 +213,13 @@ bool segments_merge(Task *task, const Member *members, size_t count, ChunkSink s
     for (size_t i = 0; merge.inputs && i < count; i++) {
         ARRAY_FREE(&merge.inputs[i].documents);
         ARRAY_FREE(&merge.inputs[i].words);
-        stream_close(&merge.inputs[i].spans);
+        stream_close(&merge.inputs[i].spans.stream);
     }
     free(merge.inputs);
     free(merge.holders);
     free(merge.tournament);
     ARRAY_FREE(&merge.word_list);
+    ARRAY_FREE(&merge.spans.block_ends);
     file_scan_close(&merge.files);
     word_scan_close(&merge.words);
     segment_writer_close(&merge.writer);

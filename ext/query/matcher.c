@@ -42,7 +42,7 @@ uint32_t match_advance(Matcher *matcher, Match *match, uint32_t target) {
 static const Layout *layout_of(Matcher *matcher, uint32_t document) {
     if (matcher->layout_document != document) {
         layout_decode(matcher->task, &matcher->layout,
-                      document_read(matcher->task, &matcher->documents, document).layout);
+                      document_layout(matcher->task, &matcher->documents, document));
         matcher->layout_document = document;
     }
     return task_ok(matcher->task) ? &matcher->layout : NULL;

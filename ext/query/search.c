@@ -162,8 +162,6 @@ static bool find_more(Task *task, Search *search, ResultLane *lane) {
     while (search->order != BEST_FIRST && lane->found.count == known &&
            lane->swept < document_count(lane) && task_ok(task))
         sweep_more(task, search, lane);
-    if (known >= LOOK_AHEAD && search->order != AS_STORED)
-        lane->has_number_keys = document_keys_are_numbers(task, &lane->file->reader);
     return lane->found.count > known;
 }
 
@@ -173,8 +171,7 @@ static inline void lane_move(Task *task, const Search *search, ResultLane *lane,
     lane->at = at;
     file->address.document = document;
     if (search->order != AS_STORED)
-        file->key = lane->has_number_keys ? document_number_key(task, &file->reader, document)
-                                          : document_key(task, &file->reader, document);
+        file->key = document_key(task, &file->reader, document);
 }
 
 static bool key_is_less(const void *first, const void *second) {

@@ -20,7 +20,6 @@ typedef struct {
     uint32_t swept; // how many documents have been searched, from the end where that order starts
     size_t seeks;   // how many single documents have been searched
     size_t at;
-    bool has_number_keys; // false if that has not been asked
     FileLane *file;
 } ResultLane;
 

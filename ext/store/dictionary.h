@@ -3,8 +3,12 @@
 //
 //   node  = size, entries                  entry = word, offset of the child
 //   leaf  = size, postings offset, positions offset, entries
-//   entry = word, df, total - df, postings size or else the only document, positions size
-//   word  = bytes shared with the one before, size of the rest, the rest
+//   entry = word, (df - 1) × 4 + tag, postings size or else the only document, and if the tag
+//           is 3, total - df and positions size
+//   word  = bytes shared with the one before × 16 + size of the rest, the rest
+//
+// Most words are rare. A lower tag says that total is df, and that positions take df + tag bytes.
+// A word's two sizes share a byte, where each 15 is then completed by a varint to add to it.
 #pragma once
 
 #include "base/strings.h"
@@ -17,6 +21,20 @@ typedef struct {
     uint64_t total;
     Extent postings, positions;
 } WordEntry;
+
+enum { LONG_SIZE = 15, COUNTS_FOLLOW = 3 };
+
+// The parts of a stored entry.
+typedef struct {
+    size_t shared;
+    Bytes rest;
+} Spelling;
+
+typedef struct {
+    uint32_t df;
+    uint64_t repeats; // total - df
+    uint64_t document_or_size, positions_size;
+} StoredCounts;
 
 // The nodes of one level, as the next level up needs them.
 typedef struct {

@@ -1,6 +1,7 @@
 #include "store/dictionary.h"
 
 #include "base/document.h"
+#include "store/old_format.h"
 
 void dictionary_close(DictionaryCursor *cursor) {
     stream_close(&cursor->stream);
@@ -31,18 +32,40 @@ static void open_leaf(Task *task, DictionaryCursor *cursor, uint64_t offset) {
     cursor->word.size = 0;
 }
 
+static inline Spelling read_spelling(const DictionaryCursor *cursor, ByteReader *in) {
+    const OldFormat *old = cursor->stream.segment->old_format;
+    if (old)
+        return old->read_spelling(in);
+    size_t sizes = reader_has_more(in) ? *in->at++ : reader_fail(in);
+    size_t shared = sizes >> 4, rest = sizes & LONG_SIZE;
+    if (shared == LONG_SIZE)
+        shared += read_varint32(in);
+    if (rest == LONG_SIZE)
+        rest += read_varint32(in);
+    return (Spelling){shared, read_bytes(in, rest)};
+}
+
+static inline StoredCounts read_stored_counts(ByteReader *in) {
+    uint32_t head = read_varint32(in), tag = head % 4;
+    StoredCounts counts = {.df = head / 4 + 1, .document_or_size = read_varint(in)};
+    counts.repeats = tag == COUNTS_FOLLOW ? read_varint(in) : 0;
+    counts.positions_size = tag == COUNTS_FOLLOW ? read_varint(in) : counts.df + tag;
+    return counts;
+}
+
 static inline void read_counts(DictionaryCursor *cursor) {
-    ByteReader *in = &cursor->leaf;
+    const Segment *segment = cursor->stream.segment;
+    StoredCounts counts = segment->old_format ? segment->old_format->read_counts(&cursor->leaf)
+                                              : read_stored_counts(&cursor->leaf);
     WordEntry *entry = &cursor->entry;
-    entry->df = read_varint32(in);
-    entry->total = entry->df + read_varint(in);
-    uint64_t document_or_size = read_varint(in);
-    bool is_inline = entry->df == 1 && segment_inlines_lone_postings(cursor->stream.segment);
-    entry->only_document = is_inline ? (uint32_t)document_or_size : 0;
+    entry->df = counts.df;
+    entry->total = counts.df + counts.repeats;
+    bool is_inline = counts.df == 1 && segment_inlines_lone_postings(segment);
+    entry->only_document = is_inline ? (uint32_t)counts.document_or_size : 0;
     entry->postings.offset += entry->postings.size;
-    entry->postings.size = is_inline ? 0 : document_or_size;
+    entry->postings.size = is_inline ? 0 : counts.document_or_size;
     entry->positions.offset += entry->positions.size;
-    entry->positions.size = read_varint(in);
+    entry->positions.size = counts.positions_size;
 }
 
 // Completes an entry whose word is the first `shared` bytes of `cursor->word`, and then `rest`.
@@ -61,10 +84,9 @@ static bool settle(Task *task, DictionaryCursor *cursor, size_t shared, Bytes re
 
 // Reads the entry that `cursor->ordinal` has moved on to.
 static bool read_entry(Task *task, DictionaryCursor *cursor) {
-    size_t shared = read_varint32(&cursor->leaf);
-    Bytes rest = read_sized(&cursor->leaf);
+    Spelling word = read_spelling(cursor, &cursor->leaf);
     read_counts(cursor);
-    return settle(task, cursor, shared, rest);
+    return settle(task, cursor, word.shared, word.rest);
 }
 
 bool dictionary_next(Task *task, DictionaryCursor *cursor) {
@@ -98,9 +120,8 @@ static bool descend(Task *task, DictionaryCursor *cursor, const Bytes *target, u
         ByteReader node = read_node(task, cursor, offset);
         size_t matched = 0, children = 0;
         do {
-            size_t shared = read_varint32(&node);
-            Bytes rest = read_sized(&node);
-            bool is_past = target ? compare_next(shared, rest, *target, &matched) > 0
+            Spelling word = read_spelling(cursor, &node);
+            bool is_past = target ? compare_next(word.shared, word.rest, *target, &matched) > 0
                                   : first + children * span > ordinal;
             if (is_past && children > 0)
                 break;
@@ -126,16 +147,15 @@ static bool seek_from_root(Task *task, DictionaryCursor *cursor, Bytes target) {
         return false;
     uint32_t end = (uint32_t)MIN(word_count(cursor), (uint64_t)cursor->ordinal + DICTIONARY_FANOUT);
     for (size_t matched = 0, size_before = 0; cursor->ordinal < end; cursor->ordinal++) {
-        size_t shared = read_varint32(&cursor->leaf);
-        Bytes rest = read_sized(&cursor->leaf);
+        Spelling word = read_spelling(cursor, &cursor->leaf);
         read_counts(cursor);
-        if (shared > size_before)
+        if (word.shared > size_before)
             return task_corrupt(task, "a dictionary entry");
-        size_before = shared + rest.size;
-        if (compare_next(shared, rest, target, &matched) >= 0 || cursor->leaf.failed)
+        size_before = word.shared + word.rest.size;
+        if (compare_next(word.shared, word.rest, target, &matched) >= 0 || cursor->leaf.failed)
             return buffer_set(task, &cursor->word,
-                              bytes_slice(target, 0, MIN(shared, target.size))) &&
-                   settle(task, cursor, shared, rest);
+                              bytes_slice(target, 0, MIN(word.shared, target.size))) &&
+                   settle(task, cursor, word.shared, word.rest);
     }
     if (end == word_count(cursor))
         return false;

@@ -15,10 +15,14 @@ static void add_entry(Task *task, DictionaryWriter *writer, Bytes word, const ui
                       size_t count) {
     size_t shared = bytes_shared_prefix(buffer_bytes(&writer->previous_word), word);
     Bytes rest = bytes_from(word, shared);
-    uint8_t *out = buffer_room(task, &writer->node, rest.size + (2 + count) * VARINT_MAX);
+    uint8_t *out = buffer_room(task, &writer->node, rest.size + (3 + count) * VARINT_MAX);
     if (!out)
         return;
-    out = varint_put(varint_put(out, shared), rest.size);
+    *out++ = (uint8_t)(MIN(shared, LONG_SIZE) << 4 | MIN(rest.size, LONG_SIZE));
+    if (shared >= LONG_SIZE)
+        out = varint_put(out, shared - LONG_SIZE);
+    if (rest.size >= LONG_SIZE)
+        out = varint_put(out, rest.size - LONG_SIZE);
     memcpy(out, rest.data, rest.size);
     out += rest.size;
     for (size_t i = 0; i < count; i++)
@@ -35,10 +39,12 @@ bool dictionary_add(Task *task, DictionaryWriter *writer, Bytes word, const Word
         buffer_append_varint(task, &writer->node, entry->postings.offset);
         buffer_append_varint(task, &writer->node, entry->positions.offset);
     }
-    uint64_t numbers[] = {entry->df, entry->total - entry->df,
+    uint64_t repeats = entry->total - entry->df;
+    uint64_t tag = repeats ? COUNTS_FOLLOW : MIN(entry->positions.size - entry->df, COUNTS_FOLLOW);
+    uint64_t numbers[] = {(uint64_t)(entry->df - 1) * 4 + tag,
                           entry->postings.size ? entry->postings.size : entry->only_document,
-                          entry->positions.size};
-    add_entry(task, writer, word, numbers, LENGTH_OF(numbers));
+                          repeats, entry->positions.size};
+    add_entry(task, writer, word, numbers, tag == COUNTS_FOLLOW ? 4 : 2);
     if (++writer->words % DICTIONARY_FANOUT == 0)
         close_node(task, writer);
     return task_ok(task);

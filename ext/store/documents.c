@@ -1,7 +1,8 @@
 #include "store/documents.h"
 
-// A document's ends are two offsets of five bytes: where the key ends, and where the record does.
-enum { OFFSET_SIZE = 5, ENDS_SIZE = 2 * OFFSET_SIZE, NOTE_SHIFT = 3 };
+#include "store/old_format.h"
+
+enum { NOTE_SHIFT = 3 };
 
 Totals document_totals(const Document *document) {
     bool is_indexed = document->status == STATUS_INDEXED;
@@ -14,77 +15,122 @@ Totals document_totals(const Document *document) {
                               2 * occurrences};
 }
 
-static void write_record(Task *task, StreamWriter *stream, const Document *document) {
-    uint64_t numbers[] = {document->status | document->notes << NOTE_SHIFT,
-                          document->distinct_words,
-                          document->position_count,
-                          document->bytes,
-                          document->rows,
-                          document->spans.offset,
-                          document->spans.size,
-                          document->word_list.offset,
-                          document->word_list.size};
-    buffer_append_u64(task, &stream->pending, document->hash);
-    for (size_t i = 0; i < LENGTH_OF(numbers); i++)
-        buffer_append_varint(task, &stream->pending, numbers[i]);
-    stream_write(task, stream, document->layout);
-    stream_send(task, stream);
+static void write_offsets(const DocumentWriter *writer, DocumentRow *row) {
+    row->fields[FIELD_OTHER_KEY] = stream_written(&writer->streams[STREAM_KEYS]);
+    row->fields[FIELD_LAYOUT] = stream_written(&writer->streams[STREAM_RECORDS]);
+    row->fields[FIELD_SPANS] = writer->spans_end;
+    row->fields[FIELD_WORD_LIST] = writer->word_lists_end;
 }
 
-static void write_low_bytes(Task *task, StreamWriter *stream, uint64_t number, size_t size) {
-    if (buffer_append_u64(task, &stream->pending, number))
-        stream->pending.size -= sizeof number - size;
-    stream_send(task, stream);
+void document_writer_flush(Task *task, DocumentWriter *writer) {
+    size_t count = writer->block.count;
+    writer->block.count = 0;
+    if (count == 0 || !task_ok(task))
+        return;
+    DocumentRow *rows = writer->block.items;
+    write_offsets(writer, &rows[count]);
+    for (Field field = 0; field < FIELD_COUNT; field++) {
+        bool has_offsets = field >= FIELD_OTHER_KEY && field <= FIELD_WORD_LIST;
+        field_write(task, &writer->streams[STREAM_FRAMES],
+                    &writer->streams[field <= FIELD_OTHER_KEY ? STREAM_KEYS : STREAM_RECORDS],
+                    (const uint64_t *)rows + field, count + has_offsets, FIELD_COUNT);
+    }
 }
 
-bool document_write(Task *task, StreamWriter *streams, uint32_t number, const Document *document) {
-    StreamWriter *ends = &streams[STREAM_ENDS], *stamps = &streams[STREAM_STAMPS];
-    for (int i = 0; number == 0 && i < 2; i++)
-        write_low_bytes(task, ends, 0, OFFSET_SIZE);
-    stream_write(task, &streams[STREAM_KEYS], document->key);
-    write_record(task, &streams[STREAM_RECORDS], document);
-    write_low_bytes(task, ends, stream_written(&streams[STREAM_KEYS]), OFFSET_SIZE);
-    write_low_bytes(task, ends, stream_written(&streams[STREAM_RECORDS]), OFFSET_SIZE);
+bool document_write(Task *task, DocumentWriter *writer, uint32_t number, const Document *document) {
+    if (!task_ok(task) || !ARRAY_RESERVE(task, &writer->block, writer->block.count + 2))
+        return false;
+    bool has_integer_key = key_type(document->key) == KEY_INTEGER;
+    DocumentRow *row = &writer->block.items[writer->block.count++];
+    *row = (DocumentRow){{
+        [FIELD_INTEGER_KEY] = has_integer_key ? load_u64(document->key.data + 1) - number : 0,
+        [FIELD_HASH] = document->hash,
+        [FIELD_STATUS_AND_NOTES] = document->status | document->notes << NOTE_SHIFT,
+        [FIELD_DISTINCT_WORDS] = document->distinct_words,
+        [FIELD_EMPTY_POSITIONS] = document->position_count - document->total,
+        [FIELD_BYTES] = document->bytes,
+        [FIELD_ROWS] = document->rows,
+    }};
+    write_offsets(writer, row);
+    if (!has_integer_key)
+        stream_write(task, &writer->streams[STREAM_KEYS], document->key);
+    stream_write(task, &writer->streams[STREAM_RECORDS], document->layout);
+    writer->spans_end += document->spans.size;
+    writer->word_lists_end += document->word_list.size;
+    if (writer->block.count == DOCUMENTS_BLOCK)
+        document_writer_flush(task, writer);
     // Stamps stop at the first document without one, so a table's segments have none.
-    if (document->stamp && stream_written(stamps) == number * sizeof document->stamp)
-        write_low_bytes(task, stamps, document->stamp, sizeof document->stamp);
+    StreamWriter *stamps = &writer->streams[STREAM_STAMPS];
+    if (document->stamp && stream_written(stamps) == number * sizeof document->stamp &&
+        buffer_append_u64(task, &stamps->pending, document->stamp))
+        stream_send(task, stamps);
     return task_ok(task);
 }
 
 DocumentReader document_reader(const Segment *segment) {
-    return (DocumentReader){
-        stream_reader(segment, STREAM_ENDS),       stream_reader(segment, STREAM_KEYS),
-        stream_reader(segment, STREAM_RECORDS),    stream_reader(segment, STREAM_STAMPS),
-        stream_reader(segment, STREAM_WORD_LISTS),
-    };
+    return (DocumentReader){.frames = stream_reader(segment, STREAM_FRAMES),
+                            .keys = stream_reader(segment, STREAM_KEYS),
+                            .records = stream_reader(segment, STREAM_RECORDS),
+                            .stamps = stream_reader(segment, STREAM_STAMPS),
+                            .word_lists = stream_reader(segment, STREAM_WORD_LISTS),
+                            .key_fields = stream_reader(segment, STREAM_KEYS),
+                            .record_fields = stream_reader(segment, STREAM_RECORDS),
+                            .hashes = stream_reader(segment, STREAM_RECORDS),
+                            .integer_key = {KEY_INTEGER}};
 }
 
 void document_reader_close(DocumentReader *reader) {
-    stream_close(&reader->ends);
+    stream_close(&reader->frames);
     stream_close(&reader->keys);
     stream_close(&reader->records);
     stream_close(&reader->stamps);
+    stream_close(&reader->hashes);
+    stream_close(&reader->key_fields);
+    stream_close(&reader->record_fields);
     stream_close(&reader->word_lists);
 }
 
-static ByteReader read_between_ends(Task *task, DocumentReader *reader, StreamReader *stream,
-                                    uint32_t document) {
-    const uint8_t *ends =
-        stream_peek(task, &reader->ends, (uint64_t)document * ENDS_SIZE, (size_t)2 * ENDS_SIZE);
-    if (!ends)
-        return (ByteReader){.failed = true};
-    ends += stream->stream == STREAM_KEYS ? 0 : OFFSET_SIZE;
-    uint64_t mask = (UINT64_C(1) << 8 * OFFSET_SIZE) - 1, start = load_u64(ends) & mask;
-    return stream_read(task, stream, (Extent){start, (load_u64(ends + ENDS_SIZE) & mask) - start});
+// The frames of the document's block, for `count` fields from `first` on. NULL on failure.
+static inline const Frame *frames_of(Task *task, DocumentReader *reader, uint32_t document,
+                                     Field first, size_t count) {
+    uint64_t block_start = (uint64_t)(document / DOCUMENTS_BLOCK) * FIELD_COUNT;
+    return (const Frame *)stream_peek(task, &reader->frames, (block_start + first) * sizeof(Frame),
+                                      count * sizeof(Frame));
+}
+
+// The bytes to which a field of offsets leads.
+static inline Bytes bytes_at(Task *task, StreamReader *stream, StreamReader *fields,
+                             const Frame *frame, uint32_t document) {
+    if (!frame || field_is_constant(frame))
+        return (Bytes){0};
+    Extent extent = field_extent(task, fields, frame, document % DOCUMENTS_BLOCK);
+    const uint8_t *bytes = stream_peek(task, stream, extent.offset, extent.size);
+    return (Bytes){bytes, bytes ? extent.size : 0};
+}
+
+static Bytes checked_key(Task *task, Bytes key) {
+    static const uint8_t null_key[] = {KEY_NULL};
+    if (key_is_valid(key))
+        return key;
+    task_corrupt(task, "a file's name");
+    return (Bytes){null_key, sizeof null_key};
 }
 
 Bytes document_key(Task *task, DocumentReader *reader, uint32_t document) {
-    static const uint8_t null_key[] = {KEY_NULL};
-    ByteReader in = read_between_ends(task, reader, &reader->keys, document);
-    if (key_is_valid(reader_rest(&in)))
-        return reader_rest(&in);
-    task_corrupt(task, "a file's name");
-    return (Bytes){null_key, sizeof null_key};
+    const OldFormat *old = reader->keys.segment->old_format;
+    if (old)
+        return checked_key(task, old->read_key(task, reader, document));
+    const Frame *frames = frames_of(task, reader, document, FIELD_INTEGER_KEY, 2);
+    if (!frames)
+        return checked_key(task, (Bytes){0});
+    if (!field_is_constant(&frames[1])) {
+        Bytes key = bytes_at(task, &reader->keys, &reader->key_fields, &frames[1], document);
+        if (key.size > 0 || !task_ok(task))
+            return checked_key(task, key);
+    }
+    store_u64(reader->integer_key + 1,
+              field_get(task, &reader->key_fields, frames, document % DOCUMENTS_BLOCK) + document);
+    return (Bytes){reader->integer_key, INTEGER_KEY_SIZE};
 }
 
 // Numbers sort before text, so the last key decides.
@@ -93,36 +139,52 @@ bool document_keys_are_numbers(Task *task, DocumentReader *reader) {
     return count > 0 && key_type(document_key(task, reader, count - 1)) < KEY_TEXT;
 }
 
-static Extent read_extent(ByteReader *in) {
-    uint64_t offset = read_varint(in);
-    return (Extent){offset, read_varint(in)};
+Bytes document_layout(Task *task, DocumentReader *reader, uint32_t document) {
+    if (reader->keys.segment->old_format)
+        return document_read(task, reader, document).layout;
+    return bytes_at(task, &reader->records, &reader->record_fields,
+                    frames_of(task, reader, document, FIELD_LAYOUT, 1), document);
 }
 
-// A position takes at least half a byte, in a segment that keeps them.
+static bool read_record(Task *task, DocumentReader *reader, uint32_t number, Document *document) {
+    const Frame *frames = frames_of(task, reader, number, 0, FIELD_COUNT);
+    if (!frames)
+        return false;
+    StreamReader *fields = &reader->record_fields;
+    uint32_t index = number % DOCUMENTS_BLOCK;
+    document->spans = field_extent(task, fields, &frames[FIELD_SPANS], index);
+    document->word_list = field_extent(task, fields, &frames[FIELD_WORD_LIST], index);
+    document->hash = field_get(task, &reader->hashes, &frames[FIELD_HASH], index);
+    uint32_t flags = (uint32_t)field_get(task, fields, &frames[FIELD_STATUS_AND_NOTES], index);
+    document->status = flags % (1 << NOTE_SHIFT);
+    document->notes = flags >> NOTE_SHIFT;
+    document->distinct_words =
+        (uint32_t)field_get(task, fields, &frames[FIELD_DISTINCT_WORDS], index);
+    document->position_count =
+        document->total + (uint32_t)field_get(task, fields, &frames[FIELD_EMPTY_POSITIONS], index);
+    document->bytes = field_get(task, fields, &frames[FIELD_BYTES], index);
+    document->rows = field_get(task, fields, &frames[FIELD_ROWS], index);
+    document->layout = bytes_at(task, &reader->records, fields, &frames[FIELD_LAYOUT], number);
+    return true;
+}
+
+// A position takes more than a third of a byte, in a segment that keeps them.
 static bool spans_bear_out(const Segment *segment, const Document *document) {
     uint64_t all = segment->summary.stream_size[STREAM_SPANS];
     return document->spans.size <= all && document->spans.offset <= all - document->spans.size &&
-           (all == 0 || document->position_count / 2 <= document->spans.size);
+           (all == 0 || document->position_count / 3 <= document->spans.size);
 }
 
 Document document_read(Task *task, DocumentReader *reader, uint32_t document) {
+    const Segment *segment = reader->keys.segment;
     Document found = {.key = document_key(task, reader, document),
-                      .total = document_total(task, reader->keys.segment, document)};
-    ByteReader in = read_between_ends(task, reader, &reader->records, document);
-    found.hash = read_u64(&in);
-    uint32_t flags = read_varint32(&in);
-    found.status = flags % (1 << NOTE_SHIFT);
-    found.notes = flags >> NOTE_SHIFT;
-    found.distinct_words = read_varint32(&in);
-    found.position_count = read_varint32(&in);
-    found.bytes = read_varint(&in);
-    found.rows = read_varint(&in);
-    found.spans = read_extent(&in);
-    found.word_list = read_extent(&in);
-    found.layout = reader_rest(&in);
-    found.has_positions = reader->keys.segment->summary.stream_size[STREAM_POSITIONS] > 0;
-    if (in.failed || found.status >= STATUS_COUNT || found.notes > (NOTE_REPLACED | NOTE_CUT) ||
-        found.position_count > INT32_MAX || !spans_bear_out(reader->keys.segment, &found))
+                      .total = document_total(task, segment, document),
+                      .has_positions = segment->summary.stream_size[STREAM_POSITIONS] > 0};
+    bool is_whole = segment->old_format
+                        ? segment->old_format->read_record(task, reader, document, &found)
+                        : read_record(task, reader, document, &found);
+    if (!is_whole || found.status >= STATUS_COUNT || found.notes > (NOTE_REPLACED | NOTE_CUT) ||
+        found.position_count > INT32_MAX || !spans_bear_out(segment, &found))
         task_corrupt(task, "a file's record");
     return task_ok(task) ? found : (Document){.key = found.key};
 }

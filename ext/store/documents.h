@@ -1,12 +1,16 @@
-// What a segment knows about each document. The key has a stream of its own, as lengths have,
-// because ordering reads it for many documents and nothing else.
+// What a segment knows about each document. Documents come in blocks, and a block has a frame for
+// each of its fields (see fields.h). What has a size of its own, as a text key has, is a field of
+// offsets. Keys have their own stream, because ordering reads them for many documents and no more.
+//
+//   frames  = for each block, a frame for each Field
+//   keys    = for each block, its keys that are not integers, and then the two fields of keys
+//   records = for each block, its layouts, and then the other fields
 #pragma once
 
 #include "base/document.h"
 #include "base/key.h"
+#include "store/fields.h"
 #include "store/lengths.h"
-#include "store/stream_reader.h"
-#include "store/stream_writer.h"
 
 typedef struct {
     Bytes key;
@@ -25,11 +29,43 @@ typedef struct {
 
 Totals document_totals(const Document *document);
 
-// Appends to the streams, which are indexed by Stream.
-bool document_write(Task *task, StreamWriter *streams, uint32_t number, const Document *document);
+typedef enum {
+    FIELD_INTEGER_KEY, // less the document's number, so that keys which count up take no room
+    FIELD_OTHER_KEY,   // offsets; empty for an integer
+    FIELD_LAYOUT,      // offsets
+    FIELD_SPANS,       // offsets
+    FIELD_WORD_LIST,   // offsets
+    FIELD_STATUS_AND_NOTES,
+    FIELD_DISTINCT_WORDS,
+    FIELD_EMPTY_POSITIONS, // `position_count` less `total`
+    FIELD_BYTES,
+    FIELD_ROWS,
+    FIELD_HASH, // last, so that the small fields lie together
+    FIELD_COUNT
+} Field;
 
 typedef struct {
-    StreamReader ends, keys, records, stamps, word_lists;
+    uint64_t fields[FIELD_COUNT];
+} DocumentRow;
+
+typedef struct {
+    StreamWriter *streams;    // indexed by Stream
+    ARRAY(DocumentRow) block; // and after its rows, one for where the last document's extents end
+    uint64_t spans_end, word_lists_end;
+} DocumentWriter;
+
+// The spans and the word list of each document must follow those of the one before.
+bool document_write(Task *task, DocumentWriter *writer, uint32_t number, const Document *document);
+// Writes the block that is under way, if any.
+void document_writer_flush(Task *task, DocumentWriter *writer);
+
+enum { INTEGER_KEY_SIZE = 9 };
+
+typedef struct {
+    StreamReader frames, keys, records, stamps, word_lists;
+    // A block often lies across chunks. With one reader, each document would go back and forth.
+    StreamReader key_fields, record_fields, hashes;
+    uint8_t integer_key[INTEGER_KEY_SIZE];
 } DocumentReader;
 
 DocumentReader document_reader(const Segment *segment);
@@ -37,18 +73,8 @@ void document_reader_close(DocumentReader *reader);
 
 // On failure these give zeros, and a NULL key. Bytes are valid until the reader's next use.
 Bytes document_key(Task *task, DocumentReader *reader, uint32_t document);
-
-// Where every key is a number, all have one size, and an integer is found without its ends.
-enum { NUMBER_KEY_SIZE = 9 };
 bool document_keys_are_numbers(Task *task, DocumentReader *reader);
-
-static inline Bytes document_number_key(Task *task, DocumentReader *reader, uint32_t document) {
-    const uint8_t *key =
-        stream_peek(task, &reader->keys, (uint64_t)document * NUMBER_KEY_SIZE, NUMBER_KEY_SIZE);
-    return key && *key == KEY_INTEGER ? (Bytes){key, NUMBER_KEY_SIZE}
-                                      : document_key(task, reader, document);
-}
-
+Bytes document_layout(Task *task, DocumentReader *reader, uint32_t document);
 // All but the stamp.
 Document document_read(Task *task, DocumentReader *reader, uint32_t document);
 // 0 if the segment keeps none.

@@ -10,7 +10,8 @@ enum {
     POSTINGS_BLOCK = 128,   // documents
     SKIP_FANOUT = 16,       // children of a node in a word's skip tree
     MOST_SKIP_LEVELS = 7,   // enough for MAX_SEGMENT_DOCUMENTS
-    SPANS_BLOCK = 128,      // positions
+    DOCUMENTS_BLOCK = 256,  // documents that share frames
+    SPANS_BLOCK = 256,      // positions
     DICTIONARY_FANOUT = 32, // words in a leaf, and children of a node
     SMALL_CHUNK = 4040,     // as a row, fills one 4 KiB page
     LARGE_CHUNK = 16864,    // as a row, fills four overflow pages and an eighth of a leaf
@@ -21,6 +22,7 @@ enum {
     POSTINGS_BLOCK = 4,
     SKIP_FANOUT = 3,
     MOST_SKIP_LEVELS = 19,
+    DOCUMENTS_BLOCK = 8,
     SPANS_BLOCK = 4,
     DICTIONARY_FANOUT = 3,
     SMALL_CHUNK = 48,
@@ -38,7 +40,7 @@ typedef enum {
     STREAM_DICTIONARY, // words, their counts, and where their postings lie
     STREAM_POSTINGS,   // for each word: documents and counts
     STREAM_LENGTHS,    // for each document: file_total, and its share in each column
-    STREAM_ENDS,       // for each document: where its key and its record end
+    STREAM_FRAMES,     // for each block of documents: where its fields lie, in the next two
     STREAM_KEYS,
     STREAM_RECORDS,
     STREAM_STAMPS,     // for each file: a hash of its size and times; the one stream that changes

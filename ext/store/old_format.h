@@ -3,6 +3,7 @@
 #pragma once
 
 #include "store/postings.h"
+#include "store/spans.h"
 
 struct OldFormat {
     SegmentSummary (*read_summary)(ByteReader *in);
@@ -12,4 +13,15 @@ struct OldFormat {
     bool (*read_block)(Task *task, PostingsCursor *cursor, uint32_t block);
     // Fills in `cursor->by_column`, which is empty.
     bool (*count_columns)(Task *task, PostingsCursor *cursor);
+    // The caller checks what these three give.
+    Bytes (*read_key)(Task *task, DocumentReader *reader, uint32_t document);
+    // Fills in all but the key, the total and the stamp. False if the record is cut short.
+    bool (*read_record)(Task *task, DocumentReader *reader, uint32_t number, Document *document);
+    // Returns the ordinal after the last.
+    uint64_t (*read_word_list)(ByteReader *in, uint32_t *words, uint32_t count);
+    // Decodes the whole block that has the position. False if it is unsound.
+    bool (*read_spans)(Task *task, SpanReader *reader, const Document *document, uint32_t position);
+    // The parts of a dictionary's entry.
+    Spelling (*read_spelling)(ByteReader *in);
+    StoredCounts (*read_counts)(ByteReader *in);
 };

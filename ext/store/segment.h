@@ -42,8 +42,8 @@ typedef ARRAY(Chunk *) HeldChunks;
 
 // Word lists that were worked out from the postings: see word_lists.h.
 typedef struct {
-    size_t *ends; // of each document's
-    uint8_t *bytes;
+    size_t *ends;   // of each document's
+    uint8_t *bytes; // for each word, how many ordinals were passed over, as a varint
 } DerivedLists;
 
 typedef struct {

@@ -7,6 +7,7 @@ void segment_writer_open(SegmentWriter *writer, ChunkSink sink, uint64_t salt) {
     for (Stream stream = 0; stream < STREAM_COUNT; stream++)
         writer->streams[stream] = (StreamWriter){.sink = sink, .next = {salt, 0, stream, 0}};
     writer->dictionary.stream = &writer->streams[STREAM_DICTIONARY];
+    writer->documents.streams = writer->streams;
     writer->postings.lengths = &writer->lengths;
     writer->postings.postings = &writer->streams[STREAM_POSTINGS];
     writer->postings.positions = &writer->streams[STREAM_POSITIONS];
@@ -17,6 +18,7 @@ void segment_writer_close(SegmentWriter *writer) {
         buffer_free(&writer->streams[stream].pending);
     dictionary_writer_free(&writer->dictionary);
     postings_writer_free(&writer->postings);
+    ARRAY_FREE(&writer->documents.block);
     buffer_free(&writer->lengths.bytes);
 }
 
@@ -35,7 +37,7 @@ bool segment_writer_add_document(Task *task, SegmentWriter *writer, Document *do
     document->word_list = word_list_write(task, &writer->streams[STREAM_WORD_LISTS], words,
                                           words ? document->distinct_words : 0);
     totals_add(&writer->summary.totals, document_totals(document));
-    return document_write(task, writer->streams, number, document);
+    return document_write(task, &writer->documents, number, document);
 }
 
 static void write_column_tokens(Task *task, Buffer *out, const SegmentWriter *writer) {
@@ -49,6 +51,7 @@ static void write_column_tokens(Task *task, Buffer *out, const SegmentWriter *wr
 
 bool segment_writer_finish(Task *task, SegmentWriter *writer) {
     SegmentSummary *summary = &writer->summary;
+    document_writer_flush(task, &writer->documents);
     summary->columns = writer->lengths.columns;
     summary->length_shift = writer->lengths.shift;
     stream_write(task, &writer->streams[STREAM_LENGTHS], buffer_bytes(&writer->lengths.bytes));

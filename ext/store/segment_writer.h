@@ -10,6 +10,7 @@ typedef struct {
     LengthTable lengths;
     DictionaryWriter dictionary;
     PostingsWriter postings;
+    DocumentWriter documents;
     SegmentSummary summary;
 } SegmentWriter;
 

@@ -30,9 +30,13 @@ static inline uint64_t stream_written(const StreamWriter *writer) {
 
 bool stream_send_chunks(Task *task, StreamWriter *writer, bool is_last);
 
-// Sends the chunks that are full.
+// SQLite lays rows down in the order they come. A small chunk fills a leaf page, so the head of a
+// large one between two of those would have a leaf to itself. Hence small ones go several at once.
+enum { SEND_THRESHOLD = 16 * SMALL_CHUNK };
+
+// Sends the chunks that are full, once there are enough.
 static inline bool stream_send(Task *task, StreamWriter *writer) {
-    if (writer->pending.size < chunk_size(writer->next.stream))
+    if (writer->pending.size < SEND_THRESHOLD)
         return task_ok(task);
     return stream_send_chunks(task, writer, false);
 }

@@ -159,10 +159,10 @@ static void check_document(Task *task, Check *check, const Document *document, T
                tally.columns_sum == 0 && tally.position_limit <= document->position_count &&
                document->total <= document->position_count,
            "a file's counts");
-    for (uint64_t position = 0; check->detail.spans && position < document->position_count &&
-                                task_tick(task, position / SPANS_BLOCK);
-         position += SPANS_BLOCK)
-        span_at(task, &check->spans, document, (uint32_t)position, 0);
+    for (uint32_t position = 0;
+         check->detail.spans && position < document->position_count && task_tick(task, position);
+         position++)
+        span_at(task, &check->spans, document, position, 0);
 }
 
 static void check_lengths(Task *task, const Check *check, const Member *member) {

@@ -1,45 +1,105 @@
 #include "store/word_lists.h"
 
-#include "store/postings.h"
+#include "base/bitpack.h"
+#include "store/old_format.h"
 
-enum { SCANS_BEFORE_DERIVING = 3 };
+enum { ORDER_BITS = 5, LONGEST_CODE_SIZE = 9, SCANS_BEFORE_DERIVING = 3 };
+
+// About the usual width of a gap, judged from a few.
+static unsigned choose_order(const uint32_t *words, uint32_t count) {
+    unsigned widths = bit_width(words[0]), samples = 1;
+    for (uint32_t stride = 5 + count / 32, i = stride; i < count; i += stride, samples++)
+        widths += bit_width(words[i] - words[i - 1]);
+    return MAX(widths / samples, 1) - 1;
+}
+
+typedef struct {
+    uint64_t tail; // the one, and the bits after it
+    unsigned zeros, width;
+} Code;
+
+static inline Code code_of(uint32_t gap, unsigned order) {
+    uint64_t sum = gap + (UINT64_C(1) << order);
+    unsigned top = 63 ^ (unsigned)__builtin_clzll(sum);
+    return (Code){(sum ^ UINT64_C(1) << top) * 2 + 1, top - order, 2 * top + 1 - order};
+}
+
+// `next` is the ordinal after the word before these. Two codes nearly always fit in one store.
+static void put_words(BitWriter *writer, const uint32_t *words, const uint32_t *end, uint32_t next,
+                      unsigned order) {
+    BitWriter out = *writer;
+    while (words < end) {
+        for (; end - words >= 2; next = words[1] + 1, words += 2) {
+            Code a = code_of(words[0] - next, order), b = code_of(words[1] - words[0] - 1, order);
+            if (a.width + b.width > MOST_BITS_AT_ONCE)
+                break;
+            bits_put(&out, a.tail << a.zeros | b.tail << (a.width + b.zeros), a.width + b.width);
+        }
+        if (words < end) {
+            Code code = code_of(*words - next, order);
+            bits_put(&out, 0, code.zeros);
+            bits_put(&out, code.tail, code.width - code.zeros);
+            next = *words++ + 1;
+        }
+    }
+    *writer = out;
+}
 
 Extent word_list_write(Task *task, StreamWriter *stream, const uint32_t *words, uint32_t count) {
     enum { STEP = 1024 };
     uint64_t start = stream_written(stream);
-    for (uint32_t done = 0, next = 0; done < count;) {
+    unsigned order = count > 0 ? choose_order(words, count) : 0;
+    BitWriter out = {.pending = order, .count = ORDER_BITS};
+    for (uint32_t done = 0; done < count;) {
         uint32_t end = MIN(count, done + STEP);
-        uint8_t *out = buffer_room(task, &stream->pending, (size_t)(end - done) * VARINT32_MAX);
-        if (!out)
+        out.at = buffer_room(task, &stream->pending, (size_t)(end - done) * LONGEST_CODE_SIZE);
+        if (!out.at)
             break;
-        for (; done < end; next = words[done++] + 1)
-            out = varint_put(out, words[done] - next);
-        buffer_end_at(&stream->pending, out);
+        put_words(&out, words + done, words + end, done ? words[done - 1] + 1 : 0, order);
+        done = end;
+        buffer_end_at(&stream->pending, done < count ? out.at : bits_end(&out));
         stream_send(task, stream);
     }
     return (Extent){start, stream_written(stream) - start};
 }
 
 // Returns the ordinal after the last.
-static uint64_t read_gaps(Task *task, ByteReader *in, Numbers *words) {
-    uint64_t next = 0;
-    if (!ARRAY_RESERVE(task, words, words->count + reader_rest(in).size))
+static uint64_t read_list(ByteReader *in, uint32_t *words, uint32_t count) {
+    if (count == 0)
         return 0;
-    while (reader_has_more(in)) {
-        next += read_varint32(in);
-        words->items[words->count++] = (uint32_t)next++;
+    Bytes list = reader_rest(in);
+    unsigned order = (unsigned)low_bits(list.data[0], ORDER_BITS);
+    uint64_t next = 0, bit = ORDER_BITS;
+    for (uint32_t i = 0; i < count; i++) {
+        unsigned zeros = (unsigned)__builtin_ctzll(bits_from(list.data, bit) | UINT64_C(1) << 63);
+        unsigned top = zeros + order;
+        bit += zeros + 1;
+        if (top > 32 || bit + top > list.size * 8)
+            return reader_fail(in);
+        next += (low_bits(bits_from(list.data, bit), top) | UINT64_C(1) << top) -
+                (UINT64_C(1) << order);
+        bit += top;
+        words[i] = (uint32_t)next++;
     }
+    read_bytes(in, (bit + 7) / 8);
     return next;
 }
 
 bool word_list_read(Task *task, DocumentReader *reader, const Document *document, Numbers *words) {
+    const Segment *segment = reader->word_lists.segment;
     ByteReader in = stream_read(task, &reader->word_lists, document->word_list);
-    size_t known = words->count;
-    uint64_t next = read_gaps(task, &in, words);
-    if (in.failed || words->count - known != document->distinct_words ||
-        next > reader->word_lists.segment->summary.words)
-        task_corrupt(task, "a file's list of words");
-    return task_ok(task);
+    uint32_t count = document->distinct_words;
+    if (count > reader_rest(&in).size * 8)
+        return task_corrupt(task, "a file's list of words");
+    if (!task_ok(task) || !ARRAY_RESERVE(task, words, words->count + count + 1))
+        return false;
+    uint32_t *room = words->items + words->count;
+    uint64_t next = segment->old_format ? segment->old_format->read_word_list(&in, room, count)
+                                        : read_list(&in, room, count);
+    if (in.failed || reader_has_more(&in) || next > segment->summary.words)
+        return task_corrupt(task, "a file's list of words");
+    words->count += count;
+    return true;
 }
 
 // Puts each posting's word at the end of its document's list. Without bytes, it only moves the end.
@@ -105,6 +165,9 @@ bool word_list_find(Task *task, Segment *segment, DocumentReader *reader, uint32
         return false;
     size_t start = document > 0 ? lists->ends[document - 1] : 0;
     ByteReader in = reader_of((Bytes){lists->bytes + start, lists->ends[document] - start});
-    read_gaps(task, &in, words);
+    for (uint32_t next = 0; reader_has_more(&in) && task_ok(task); next++) {
+        next += read_varint32(&in);
+        ARRAY_PUSH(task, words, next);
+    }
     return task_ok(task);
 }

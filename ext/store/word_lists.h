@@ -1,7 +1,11 @@
 // Each document's distinct words, as ordinals in its segment's dictionary. They let a scan of one
 // file pass over all other words.
 //
-//   list = for each word, how many ordinals were passed over, as a varint
+//   list = k in 5 bits; for each word, how many ordinals were passed over, in the exponential
+//          Golomb code of order k
+//
+// To code a number, add 2^k. If the sum's top bit is 2^n, write n - k zeros, a one, and its n lower
+// bits. A document's words cluster, so its gaps differ too much for a packed run.
 //
 // detail=positions stores none. A few scans of the whole dictionary cost less than working them out
 // from the postings, but a join would make one for each file. So after a few they are worked out.

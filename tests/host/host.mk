@@ -17,7 +17,13 @@ endef
 $(eval $(call host,faults,$(SANITIZERS)))
 $(eval $(call host,races,-O1 -g -fsanitize=thread))
 
-TEST_PROGRAMS += build/faults/host
+# Only real blocks can read the fixtures. The sanitizer is there to find leaks.
+build/static/host: $(HOST_SOURCES) $(wildcard tests/host/*.h) $(static_OBJECTS)
+	@echo "linking $@"
+	@$(CC) $(BASE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(SANITIZERS) $(LDFLAGS) $(HOST_WRAPS) \
+		$(filter %.c %.o,$^) $(LIBRARIES) -lsqlite3 -o $@
+
+TEST_PROGRAMS += build/faults/host build/static/host
 
 .PHONY: test-threads
 

@@ -2,7 +2,8 @@
 # leaves behind. With INVINDEX_VERBOSE=1 each sweep says how many faults it injected.
 
 namespace eval host {
-    variable program [file normalize [setting INVINDEX_HOST $::ROOT/build/faults/host]]
+    variable usual_program [file normalize [setting INVINDEX_HOST $::ROOT/build/faults/host]]
+    variable program $usual_program
     variable channel {}
     variable descriptors
     variable event_counts
@@ -85,6 +86,7 @@ proc host::disconnect {} {
 
 # Runs the script with a host of its own, which must then end without complaint.
 proc with_host {script} {
+    set ::host::program $::host::usual_program
     host::start
     try {
         set result [uplevel 1 $script]
@@ -101,6 +103,19 @@ proc host::prepare {sql} {
     file delete {*}[glob -nocomplain start.db*]
     must open start.db
     sql "PRAGMA page_size = 512; CREATE TABLE mine(note); $sql"
+    disconnect
+}
+
+# The same from a database in tests/fixtures/, which only a host with real blocks can read.
+proc host::prepare_fixture {name} {
+    expect "the host ends quietly" [stop] {}
+    variable program $::ROOT/build/static/host
+    start
+    variable event_counts {}
+    file delete {*}[glob -nocomplain start.db*]
+    file copy $::ROOT/tests/fixtures/$name.db start.db
+    must open start.db
+    sql {CREATE TABLE mine(note)}
     disconnect
 }
 
@@ -122,8 +137,10 @@ proc host::contents {} {
     set creations [regexp -all -inline -line {^(\w+)\|CREATE VIRT.* USING invindex\(.*} $seen]
     foreach {creation index} $creations {
         set positions [expr {[string match *detail=counts* $creation] ? "words" : "positions"}]
+        set columns [expr {[string match *detail=positions* $creation] ? "word, position" : "*"}]
         append seen \n [sql "
-            SELECT * FROM $index; SELECT * FROM ${index}_files; SELECT * FROM ${index}_$positions;
+            SELECT * FROM $index; SELECT * FROM ${index}_files;
+            SELECT $columns FROM ${index}_$positions;
             SELECT files, words, tokens, pending, options FROM ${index}_info;
             SELECT invindex_check('$index')"]
     }

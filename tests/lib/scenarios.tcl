@@ -101,6 +101,11 @@ set SCENARIOS [list \
         SELECT * FROM idx_positions WHERE file = 1 AND position BETWEEN 2 AND 6;
         SELECT * FROM idx_positions WHERE word GLOB 'pe*'; SELECT * FROM idx_tokens('Æ 小说');
         SELECT files, words, tokens, pending, options FROM idx_info}
+    lookups-without-lists {
+        host::prepare "$NOTES
+            CREATE VIRTUAL TABLE idx USING invindex(source=notes, text=body, detail=positions)"
+    } {SELECT word, position FROM idx_files f CROSS JOIN idx_positions p
+       ON p.file = f.file AND position > 0}
     view-read {start_with_files $VIEWS} {SELECT * FROM idx_lines WHERE word = 'plum'}
     search {start_with_notes $HISTORY} {
         SELECT * FROM idx_search('plum OR pear OR fig') LIMIT 2;
@@ -114,3 +119,9 @@ set SCENARIOS [list \
                invindex_highlight('idx', 'Ripe <plums>', '"ripe plum" OR ri*');
         SELECT * FROM idx_concordance('plum')}
 }]
+
+# Migrations from format 1: one that rewrites segments, and one that also indexes anew.
+set UPGRADES {
+    upgrade-merged {host::prepare_fixture format-1-merged} {SELECT invindex_optimize('idx')}
+    upgrade-live {host::prepare_fixture format-1-live} {SELECT invindex_refresh('idx')}
+}

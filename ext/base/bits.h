@@ -1,0 +1,37 @@
+// Writes and reads numbers of any width, lowest bit first. Both touch up to 8 bytes past the last
+// bit, which PADDING allows for.
+#pragma once
+
+#include "base/bytes.h"
+
+// What one load or store can hold, wherever in its first byte it starts.
+enum { MOST_BITS_AT_ONCE = 56 };
+
+typedef struct {
+    uint8_t *at;
+    uint64_t pending; // bits that belong at `at`
+    unsigned count;   // of those
+} BitWriter;
+
+static inline void bits_put(BitWriter *out, uint64_t value, unsigned width) {
+    out->pending |= value << out->count;
+    out->count += width;
+    store_u64(out->at, out->pending);
+    out->at += out->count / 8;
+    out->pending >>= out->count & ~7U;
+    out->count %= 8;
+}
+
+static inline uint8_t *bits_end(const BitWriter *out) {
+    return out->at + (out->count > 0);
+}
+
+// At least MOST_BITS_AT_ONCE bits.
+static inline uint64_t bits_from(const uint8_t *bytes, uint64_t bit) {
+    return load_u64(bytes + bit / 8) >> bit % 8;
+}
+
+// `width` is below 64.
+static inline uint64_t low_bits(uint64_t value, unsigned width) {
+    return value & ((UINT64_C(1) << width) - 1);
+}
