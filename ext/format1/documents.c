@@ -1,8 +1,8 @@
 // Format 1's keys, records and word lists.
 //
-//   ends      = two zeros; then for each document, where its key and its record end, in 5 bytes
-//   each record    = the hash in 8 bytes, nine varints, the layout word list = for each word, how
-//   many ordinals were passed over, as a varint
+//   ends      = two zeros; then where each document's key and record end, in 5 bytes each
+//   record    = the hash in 8 bytes, nine varints, the layout
+//   word list = for each word, how many ordinals were passed over, as a varint
 //
 // The ends are in the stream that has the frames today.
 #include "format1/format1.h"

@@ -178,11 +178,13 @@ static void write_spilled_posting(Task *task, Transposition *work, Bytes word) {
     PostingsWriter *out = &inverter->writer.postings;
     uint32_t tf = 0, previous = 0,
              stretch = inverter->first_stretches.items[inverter->documents.count - 1];
-    for (SpilledRun *run; (run = spill_top(&inverter->spill)) && bytes_equal(run->word, word);
+    for (SpilledRun *run;
+         task_ok(task) && (run = spill_top(&inverter->spill)) && bytes_equal(run->word, word);
          spill_advance(&inverter->spill)) {
         uint32_t position = run->first_position;
         tf += run->tf;
-        for (uint32_t i = 0; inverter->logs_positions && i < run->tf; i++, previous = position) {
+        for (uint32_t i = 0; inverter->logs_positions && i < run->tf && task_tick(task, i);
+             i++, previous = position) {
             position += read_varint32(&run->rest);
             if (word.size > 0 && inverter->settings.keeps.positions) {
                 buffer_append_varint(task, &out->positions->pending, position - previous);

@@ -1,6 +1,6 @@
 // Holds a document whose vocabulary or occurrences do not fit in memory. Each time the inverter is
-// full, it spills the words so far as one sorted run, which is about as compact as their text. The
-// runs are merged as the segment is written.
+// full, it spills the words so far as one sorted run, which is about as compact as their folded
+// text. The runs are merged as the segment is written.
 //
 //   run = for each word: 2 * its size + (tf > 1), its bytes, tf unless it is 1, and any positions,
 //         as postings.h has them

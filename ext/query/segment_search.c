@@ -101,7 +101,7 @@ void best_scores_foresee(Task *task, BestScores *best, Scoring *scoring) {
     const Query *query = scoring->query;
     const Slot *slot = query->root == NO_NODE ? NULL : only_slot(query);
     uint64_t df = slot ? scoring->atoms.df[slot->atom] : 0;
-    if (df / POSTINGS_BLOCK < best->wanted)
+    if (!slot || df / POSTINGS_BLOCK < best->wanted)
         return;
     Strengths floors = {0};
     for (uint32_t member = 0; member < scoring->atoms.scan.lane_count; member++) {

@@ -7,7 +7,7 @@
 //           is 3, total - df and positions size
 //   word  = bytes shared with the one before × 16 + size of the rest, the rest
 //
-// Most words are rare. A lower tag says that total is df, and that positions take df + tag bytes.
+// Most words are rare. A tag below 3 says that total is df, and that positions take df + tag bytes.
 // A word's two sizes share a byte, where each 15 is then completed by a varint to add to it.
 #pragma once
 

@@ -168,7 +168,7 @@ static bool read_record(Task *task, DocumentReader *reader, uint32_t number, Doc
     return true;
 }
 
-// A position takes more than a third of a byte, in a segment that keeps them.
+// Where spans are kept, each takes more than a third of a byte.
 static bool spans_bear_out(const Segment *segment, const Document *document) {
     uint64_t all = segment->summary.stream_size[STREAM_SPANS];
     return document->spans.size <= all && document->spans.offset <= all - document->spans.size &&

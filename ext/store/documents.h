@@ -1,6 +1,7 @@
 // What a segment knows about each document. Documents come in blocks, and a block has a frame for
-// each of its fields (see fields.h). What has a size of its own, as a text key has, is a field of
-// offsets. Keys have their own stream, because ordering reads them for many documents and no more.
+// each of its fields (see fields.h). Data of varying size, such as a text key, is found through a
+// field of offsets. Keys have their own stream, because ordering reads them for many documents and
+// nothing else.
 //
 //   frames  = for each block, a frame for each Field
 //   keys    = for each block, its keys that are not integers, and then the two fields of keys

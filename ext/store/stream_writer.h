@@ -30,8 +30,9 @@ static inline uint64_t stream_written(const StreamWriter *writer) {
 
 bool stream_send_chunks(Task *task, StreamWriter *writer, bool is_last);
 
-// SQLite lays rows down in the order they come. A small chunk fills a leaf page, so the head of a
-// large one between two of those would have a leaf to itself. Hence small ones go several at once.
+// SQLite lays rows down in the order they come. A small chunk fills a leaf page, while a large one
+// keeps only its first bytes in a leaf. If the two kinds took turns, those few bytes would get a
+// page to themselves, so small chunks are sent several at once.
 enum { SEND_THRESHOLD = 16 * SMALL_CHUNK };
 
 // Sends the chunks that are full, once there are enough.

@@ -151,6 +151,13 @@ static void derive_lists(Task *task, Segment *segment) {
     }
 }
 
+// In words scanned. Deriving reads the dictionary and all postings, twice.
+static uint64_t cost_of_deriving(const Segment *segment) {
+    enum { POSTINGS_BYTES_LIKE_A_WORD = 32 };
+    return (uint64_t)SCANS_BEFORE_DERIVING * segment->summary.words +
+           segment->summary.stream_size[STREAM_POSTINGS] / POSTINGS_BYTES_LIKE_A_WORD;
+}
+
 bool word_list_find(Task *task, Segment *segment, DocumentReader *reader, uint32_t document,
                     Numbers *words) {
     if (segment_has_word_lists(segment)) {
@@ -158,9 +165,10 @@ bool word_list_find(Task *task, Segment *segment, DocumentReader *reader, uint32
         return word_list_read(task, reader, &stored, words);
     }
     const DerivedLists *lists = &segment->derived;
-    if (!lists->ends &&
-        segment->words_scanned >= (uint64_t)SCANS_BEFORE_DERIVING * segment->summary.words)
+    if (!lists->ends && segment->words_scanned >= cost_of_deriving(segment)) {
+        segment->words_scanned = 0; // if this is interrupted, the next lookups scan again
         derive_lists(task, segment);
+    }
     if (!lists->ends)
         return false;
     size_t start = document > 0 ? lists->ends[document - 1] : 0;

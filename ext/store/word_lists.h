@@ -8,7 +8,8 @@
 // bits. A document's words cluster, so its gaps differ too much for a packed run.
 //
 // detail=positions stores none. A few scans of the whole dictionary cost less than working them out
-// from the postings, but a join would make one for each file. So after a few they are worked out.
+// from the postings, but a join would make one for each file. So they are worked out once the
+// scans have cost as much.
 #pragma once
 
 #include "store/documents.h"
