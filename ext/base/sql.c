@@ -140,6 +140,28 @@ int64_t sql_pragma(Task *task, sqlite3 *db, const char *schema, const char *name
     return value;
 }
 
+bool sql_is_writing(sqlite3 *db, const char *schema) {
+    return sqlite3_txn_state(db, schema) == SQLITE_TXN_WRITE;
+}
+
+const char *sql_schema_searched(sqlite3 *db, int turn) {
+    return sqlite3_db_name(db, turn < 2 ? 1 - turn : turn);
+}
+
+sqlite3_stmt *sql_next_running(sqlite3 *db, sqlite3_stmt *previous) {
+    sqlite3_stmt *next = sqlite3_next_stmt(db, previous);
+    while (next && !sqlite3_stmt_busy(next))
+        next = sqlite3_next_stmt(db, next);
+    return next;
+}
+
+sqlite3_stmt *sql_running_writer(sqlite3 *db) {
+    sqlite3_stmt *each = sql_next_running(db, NULL);
+    while (each && sqlite3_stmt_readonly(each))
+        each = sql_next_running(db, each);
+    return each;
+}
+
 bool sql_text_is_utf8(Task *task, sqlite3 *db) {
     return sql_integer(task, db, "SELECT length(CAST('a' AS BLOB))") == 1;
 }

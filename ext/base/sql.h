@@ -29,6 +29,18 @@ char *sql_string(Task *task, sqlite3 *db, const char *format, ...);
 int64_t sql_pragma(Task *task, sqlite3 *db, const char *schema, const char *name,
                    int64_t otherwise);
 
+// Whether a write transaction is open on the schema, or for NULL on any.
+bool sql_is_writing(sqlite3 *db, const char *schema);
+
+// The schemas in the order in which SQLite looks for a table: temp, main, and then the attached.
+// NULL after the last.
+const char *sql_schema_searched(sqlite3 *db, int turn);
+
+// The next statement after `previous`, or after none, that has been stepped and not yet reset.
+sqlite3_stmt *sql_next_running(sqlite3 *db, sqlite3_stmt *previous);
+// A running statement that writes, or NULL.
+sqlite3_stmt *sql_running_writer(sqlite3 *db);
+
 bool sql_text_is_utf8(Task *task, sqlite3 *db);
 
 // A NULL gives no bytes. Text is followed by a NUL.

@@ -84,13 +84,9 @@ static const Watch *watch_schema(Task *task, Connection *connection, const char 
     return task_ok(task) ? watch : NULL;
 }
 
-static bool is_writing(sqlite3 *db, const char *schema) {
-    return sqlite3_txn_state(db, schema) == SQLITE_TXN_WRITE;
-}
-
 // The user's write matters more than ours.
 static bool forgive_unless_rolled_back(Task *task, sqlite3 *db, const char *schema) {
-    if (is_writing(db, schema))
+    if (sql_is_writing(db, schema))
         task_clear(task);
     return task_ok(task);
 }
@@ -102,7 +98,7 @@ static bool visit_written_indexes(Task *task, Connection *connection, Visitor *v
     connection->autostore->is_busy = true;
     for (int i = 0; sqlite3_db_name(db, i) && task_ok(task); i++) {
         const char *schema = sqlite3_db_name(db, i);
-        if (!is_writing(db, schema))
+        if (!sql_is_writing(db, schema))
             continue;
         const Watch *watch = watch_schema(task, connection, schema);
         for (size_t j = 0;
@@ -133,7 +129,7 @@ bool autostore_join(Task *task, Connection *connection) {
     if (!autostore)
         return true;
     visit_written_indexes(task, connection, join_through);
-    if (!autostore->has_joined && is_writing(connection->db, NULL))
+    if (!autostore->has_joined && sql_is_writing(connection->db, NULL))
         connection->hook_calls_to_skip = CALLS_TO_SKIP;
     autostore_close(connection);
     return task_ok(task);

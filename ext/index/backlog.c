@@ -1,5 +1,6 @@
 #include "index/backlog.h"
 
+#include "base/sql.h"
 #include "index/maintain.h"
 
 enum { MOST_DOUBLINGS = 10 };
@@ -29,14 +30,6 @@ static void delete_garbage(Task *task, Index *index) {
     revision_close(&revision);
 }
 
-// Rather than by COMMIT or RELEASE. Such a statement sets its count of changes after the commit.
-static bool is_committed_by_a_write(sqlite3 *db) {
-    for (sqlite3_stmt *each = NULL; (each = sqlite3_next_stmt(db, each));)
-        if (sqlite3_stmt_busy(each) && !sqlite3_stmt_readonly(each))
-            return true;
-    return false;
-}
-
 static void store_backlog(Task *task, Index *index, const Following *following) {
     Store *store = &index->store;
     // A program may ask for these after its COMMIT.
@@ -46,8 +39,8 @@ static void store_backlog(Task *task, Index *index, const Following *following) 
     log_clear(task, store);
     baseline_write(task, index->setup, store);
     delete_garbage(task, index);
-    if (sqlite3_txn_state(store->db, store->schema) == SQLITE_TXN_WRITE &&
-        !is_committed_by_a_write(store->db)) {
+    // A write that commits by itself, without COMMIT or RELEASE, sets its count afterwards.
+    if (sql_is_writing(store->db, store->schema) && !sql_running_writer(store->db)) {
         Task restoring = index_task(index); // even if the store has failed
         store_set_changes(&restoring, store, changes);
         task_adopt(task, &restoring);

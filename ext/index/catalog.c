@@ -36,12 +36,12 @@ static bool look_in(Task *task, Connection *connection, const char *schema, cons
     return has_name;
 }
 
-// In SQLite's order: temp, main, and then the attached. `only_schema` may be NULL.
+// `only_schema` may be NULL.
 static Index *resolve(Task *task, Connection *connection, const char *only_schema,
                       const char *name) {
     Index *index = NULL;
     for (int i = 0; sqlite3_db_name(connection->db, i) && task_ok(task); i++) {
-        const char *schema = sqlite3_db_name(connection->db, i < 2 ? 1 - i : i);
+        const char *schema = sql_schema_searched(connection->db, i);
         if ((!only_schema || sqlite3_stricmp(schema, only_schema) == 0) &&
             look_in(task, connection, schema, name, &index))
             break;

@@ -42,16 +42,12 @@ const Following *live_following(Task *task, Live *live, const Setup *setup, Stor
     return &live->following;
 }
 
-static bool is_writing(const Store *store) {
-    return sqlite3_txn_state(store->db, store->schema) == SQLITE_TXN_WRITE;
-}
-
 // The data version and total_changes count commits and this connection's writes. Neither moves with
 // a rollback, or with the uncommitted writes of a shared cache's other connections.
 static bool may_have_been_written(Live *live, const Store *store) {
-    Moment then = live->moment, *now = &live->moment;
+    WriteCounters then = live->counters, *now = &live->counters;
     now->total_changes = sqlite3_total_changes64(store->db);
-    now->is_committed = !is_writing(store) && !live->reads_uncommitted &&
+    now->is_committed = !sql_is_writing(store->db, store->schema) && !live->reads_uncommitted &&
                         sqlite3_file_control(store->db, store->schema, SQLITE_FCNTL_DATA_VERSION,
                                              &now->data_version) == SQLITE_OK;
     return !then.is_committed || !now->is_committed || then.data_version != now->data_version ||
@@ -80,7 +76,7 @@ static void undo_reads(Task *task, Live *live, const Store *store, StringList *k
 
 static void remember_read(Task *task, Live *live, const Store *store, LogRow last_row,
                           const StringList *keys) {
-    if (!is_writing(store) || last_row.rowid == 0) {
+    if (!sql_is_writing(store->db, store->schema) || last_row.rowid == 0) {
         live->committed_row = last_row;
         live->reads.count = 0;
         string_list_truncate(&live->read_keys, 0);

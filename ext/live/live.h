@@ -20,7 +20,7 @@ typedef struct {
     bool is_committed; // no write that it saw can be rolled back
     unsigned data_version;
     int64_t total_changes;
-} Moment;
+} WriteCounters;
 
 typedef struct {
     Log log;
@@ -34,7 +34,7 @@ typedef struct {
     Snapshot *snapshot; // NULL until the first read
     bool is_of_this_schema;
     bool has_compared; // it was made by comparing the whole table
-    Moment moment;
+    WriteCounters counters;
     LogRow committed_row; // the last row that was taken in outside a write transaction
     ARRAY(UndoableRead) reads;
     StringList read_keys;

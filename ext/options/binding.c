@@ -16,12 +16,12 @@ static bool is_in(Task *task, sqlite3 *db, const char *schema, const char *name,
     return schema && shape_read(task, db, schema, name, shape) && shape->kind != SHAPE_MISSING;
 }
 
-// The index's own schema comes first, and then SQLite's order: temp, main, attached.
+// The index's own schema comes first, and then SQLite's order.
 static const char *search_schemas(Task *task, const Store *store, const char *name, Shape *shape) {
     if (is_in(task, store->db, store->schema, name, shape))
         return store->schema;
     for (int i = 0; sqlite3_db_name(store->db, i); i++) {
-        const char *schema = sqlite3_db_name(store->db, i < 2 ? 1 - i : i);
+        const char *schema = sql_schema_searched(store->db, i);
         if (is_in(task, store->db, schema, name, shape))
             return schema;
     }

@@ -1,5 +1,7 @@
 #include "vtab/cursor.h"
 
+#include "base/sql.h"
+
 int table_report(Task *task, Table *table) {
     int code = task->code;
     if (code != SQLITE_OK) {
@@ -39,19 +41,13 @@ static void hold_snapshot(Cursor *cursor, Snapshot *snapshot, Setup *setup) {
 
 // In a write transaction: the running statement that writes, or else the only one that is running.
 static sqlite3_stmt *find_owner(const Store *store) {
-    if (sqlite3_txn_state(store->db, store->schema) != SQLITE_TXN_WRITE)
+    if (!sql_is_writing(store->db, store->schema))
         return NULL;
-    sqlite3_stmt *reader = NULL;
-    size_t readers = 0;
-    for (sqlite3_stmt *each = NULL; (each = sqlite3_next_stmt(store->db, each));) {
-        if (!sqlite3_stmt_busy(each))
-            continue;
-        if (!sqlite3_stmt_readonly(each))
-            return each;
-        reader = each;
-        readers++;
-    }
-    return readers == 1 ? reader : NULL;
+    sqlite3_stmt *writer = sql_running_writer(store->db);
+    if (writer)
+        return writer;
+    sqlite3_stmt *reader = sql_next_running(store->db, NULL);
+    return reader && !sql_next_running(store->db, reader) ? reader : NULL;
 }
 
 int cursor_open(sqlite3_vtab *vtab, sqlite3_vtab_cursor **opened) {

@@ -15,8 +15,8 @@ typedef struct {
 } Sources;
 
 static bool add_statements(Task *task, sqlite3 *db, Sources *sources) {
-    for (sqlite3_stmt *each = NULL; (each = sqlite3_next_stmt(db, each));) {
-        if (!sqlite3_stmt_busy(each) || !sqlite3_sql(each))
+    for (sqlite3_stmt *each = NULL; (each = sql_next_running(db, each));) {
+        if (!sqlite3_sql(each))
             continue;
         ARRAY_PUSH(task, &sources->texts, sqlite3_sql(each));
         sources->writes |= !sqlite3_stmt_readonly(each);
@@ -72,8 +72,8 @@ static bool any_passes(Task *task, Sources *sources, SqlTest *test) {
 }
 
 static bool any_statement_passes(sqlite3 *db, SqlTest *test) {
-    for (sqlite3_stmt *each = NULL; (each = sqlite3_next_stmt(db, each));)
-        if (sqlite3_stmt_busy(each) && sqlite3_sql(each) && test(sqlite3_sql(each)))
+    for (sqlite3_stmt *each = NULL; (each = sql_next_running(db, each));)
+        if (sqlite3_sql(each) && test(sqlite3_sql(each)))
             return true;
     return false;
 }
