@@ -10,6 +10,7 @@
 #define LENGTH_OF(array) (sizeof(array) / sizeof *(array))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b))) // as qsort wants it
 
 // Zeroed memory for `count` items; NULL if the task fails or has failed.
 void *allocate(Task *task, size_t count, size_t item_size) __attribute__((malloc));

@@ -6,26 +6,19 @@
 enum { HAS_EXCEPTIONS = 64, WIDEST = 31, FEWEST_FOR_EXCEPTIONS = 8 };
 
 static uint8_t *pack_low_bits(uint8_t *to, const uint32_t *values, size_t count, unsigned width) {
-    uint64_t pending = 0, mask = (UINT64_C(1) << width) - 1;
-    unsigned pending_bits = 0;
     size_t i = 0;
     // Eight values end on a byte, so narrow ones can go in two stores without a carry.
     for (; width <= 14 && i + 8 <= count; i += 8, to += width) {
         uint64_t halves[2] = {0};
         for (unsigned j = 8; j-- > 0;)
-            halves[j / 4] = halves[j / 4] << width | (values[i + j] & mask);
+            halves[j / 4] = halves[j / 4] << width | low_bits(values[i + j], width);
         store_u64(to, halves[0]);
         store_u64(to + width / 2, halves[0] >> width / 2 * 8 | halves[1] << width % 2 * 4);
     }
-    for (; i < count; i++) {
-        pending |= (values[i] & mask) << pending_bits;
-        pending_bits += width;
-        store_u64(to, pending);
-        to += pending_bits / 8;
-        pending >>= pending_bits & ~7U;
-        pending_bits %= 8;
-    }
-    return to + (pending_bits > 0);
+    BitWriter out = {.at = to};
+    for (; i < count; i++)
+        bits_put(&out, low_bits(values[i], width), width);
+    return bits_end(&out);
 }
 
 // Narrows the run for as long as that shortens it.

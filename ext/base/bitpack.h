@@ -7,7 +7,7 @@
 // Both directions touch bytes past the packed data, which PADDING allows for.
 #pragma once
 
-#include "base/bytes.h"
+#include "base/bits.h"
 
 // An array that a run is unpacked into needs RUN_SCRIBBLE items more than the run has.
 enum { LONGEST_PACKED_RUN = 255, RUN_SCRIBBLE = 8 };
@@ -21,8 +21,7 @@ static inline size_t packed_size(size_t count, unsigned width) {
 }
 
 static inline uint32_t bits_get(const uint8_t *packed, size_t index, unsigned width) {
-    size_t bit = index * width;
-    return (uint32_t)((load_u64(packed + bit / 8) >> (bit % 8)) & ((UINT64_C(1) << width) - 1));
+    return (uint32_t)low_bits(bits_from(packed, index * width), width);
 }
 
 static inline size_t run_size_at_most(size_t count) {

@@ -20,8 +20,6 @@ static bool is_number(Bytes key) {
     return key_type(key) == KEY_INTEGER || key_type(key) == KEY_REAL;
 }
 
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
 // A double cannot hold every 64-bit integer. Rounding never reverses an order, though, and where
 // it makes the two equal, the real is a whole number and they can be compared as integers.
 static int compare_integer_to_real(int64_t integer, double real) {

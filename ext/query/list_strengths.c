@@ -45,8 +45,9 @@ static void add_columns_of_list(Task *task, const AtomCursor *cursor) {
         if (pass.tfs && atom_visit_words(task, cursor, add_word_by_column, &pass))
             for (size_t i = 0; i < list->documents.count && task_tick(task, i); i++)
                 for (uint32_t j = 0; j < pass.width; j++)
-                    list->strengths[i] += column_strength(task, cursor, list->documents.items[i],
-                                                          first + j, pass.tfs[i * pass.width + j]);
+                    list->strengths[i] += column_strength(task, cursor->scale, atom_segment(cursor),
+                                                          list->documents.items[i], first + j,
+                                                          pass.tfs[i * pass.width + j]);
         free(pass.tfs);
     }
 }

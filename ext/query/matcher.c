@@ -85,10 +85,8 @@ static double strength_by_column(Matcher *matcher, uint32_t document, const Numb
     }
     double strength = 0;
     for (uint32_t column = 0; column < columns; matcher->column_tfs[column++] = 0)
-        if (matcher->column_tfs[column] > 0)
-            strength += bm25_strength(scale_of(matcher->scoring->scale, column),
-                                      matcher->column_tfs[column],
-                                      column_length(matcher->task, segment, document, column));
+        strength += column_strength(matcher->task, matcher->scoring->scale, segment, document,
+                                    column, matcher->column_tfs[column]);
     return strength;
 }
 

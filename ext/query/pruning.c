@@ -25,8 +25,7 @@ static int compare_terms(const void *a, const void *b) {
     if (left->is_required != right->is_required)
         return left->is_required - right->is_required;
     uint64_t left_cost = left->atoms[0]->cost, right_cost = right->atoms[0]->cost;
-    return left->is_required ? (left_cost < right_cost) - (left_cost > right_cost)
-                             : (left->overall > right->overall) - (left->overall < right->overall);
+    return left->is_required ? ORDER(right_cost, left_cost) : ORDER(left->overall, right->overall);
 }
 
 // A phrase is no stronger than any of its words.

@@ -9,8 +9,9 @@ static double strength_by_column(Task *task, AtomCursor *cursor, uint32_t at) {
     const ColumnCounts *counts = postings_by_column(task, &cursor->word);
     double strength = 0;
     for (size_t i = 0; i < counts->columns.count; i++)
-        strength += column_strength(task, cursor, cursor->word.documents[at],
-                                    counts->columns.items[i], counts->rows.items[i].tfs[at]);
+        strength +=
+            column_strength(task, cursor->scale, atom_segment(cursor), cursor->word.documents[at],
+                            counts->columns.items[i], counts->rows.items[i].tfs[at]);
     return strength;
 }
 

@@ -10,11 +10,11 @@ static inline bool scale_is_simple(Scale scale, const Segment *segment) {
     return scale.count == 1 || segment->summary.columns == 1;
 }
 
-static inline double column_strength(Task *task, const AtomCursor *cursor, uint32_t document,
-                                     uint32_t column, uint32_t tf) {
+static inline double column_strength(Task *task, Scale scale, const Segment *segment,
+                                     uint32_t document, uint32_t column, uint32_t tf) {
     return tf == 0 ? 0
-                   : bm25_strength(scale_of(cursor->scale, column), tf,
-                                   column_length(task, atom_segment(cursor), document, column));
+                   : bm25_strength(scale_of(scale, column), tf,
+                                   column_length(task, segment, document, column));
 }
 
 double atom_strength_in_full(Task *task, AtomCursor *cursor);

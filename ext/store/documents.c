@@ -197,16 +197,21 @@ uint64_t document_stamp(Task *task, DocumentReader *reader, uint32_t document) {
     return stamp ? load_u64(stamp) : 0;
 }
 
-uint32_t document_seek(Task *task, DocumentReader *reader, Bytes key) {
-    uint32_t from = 0, end = reader->keys.segment->summary.documents;
-    if (end > 0 && key_compare(document_key(task, reader, end - 1), key) < 0)
-        return end;
+uint32_t document_seek_between(Task *task, DocumentReader *reader, uint32_t from, uint32_t end,
+                               Bytes key) {
     while (from < end && task_ok(task)) {
         uint32_t middle = from + (end - from) / 2;
-        if (key_compare(document_key(task, reader, middle), key) < 0)
+        if (document_lies_before(task, reader, middle, key))
             from = middle + 1;
         else
             end = middle;
     }
     return end;
+}
+
+uint32_t document_seek(Task *task, DocumentReader *reader, Bytes key) {
+    uint32_t end = reader->keys.segment->summary.documents;
+    if (end > 0 && document_lies_before(task, reader, end - 1, key))
+        return end;
+    return document_seek_between(task, reader, 0, end, key);
 }

@@ -81,5 +81,13 @@ Document document_read(Task *task, DocumentReader *reader, uint32_t document);
 // 0 if the segment keeps none.
 uint64_t document_stamp(Task *task, DocumentReader *reader, uint32_t document);
 
+static inline bool document_lies_before(Task *task, DocumentReader *reader, uint32_t document,
+                                        Bytes key) {
+    return key_compare(document_key(task, reader, document), key) < 0;
+}
+
 // The first document whose key is at least `key`, deleted or not; else the number of documents.
 uint32_t document_seek(Task *task, DocumentReader *reader, Bytes key);
+// The same among the documents from `from` up to `end`; else `end`.
+uint32_t document_seek_between(Task *task, DocumentReader *reader, uint32_t from, uint32_t end,
+                               Bytes key);

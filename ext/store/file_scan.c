@@ -67,26 +67,16 @@ FileLane *file_scan_next(Task *task, FileScan *scan) {
     return top(task, scan);
 }
 
-static bool lies_before(Task *task, FileLane *lane, uint32_t document, Bytes key) {
-    return key_compare(document_key(task, &lane->reader, document), key) < 0;
-}
-
 // Gallops on from the fence, guessing that this key lies about as far ahead as the last one did.
 static uint32_t seek_onward(Task *task, FileLane *lane, Bytes key) {
     uint32_t count = lane->member->segment->summary.documents, from = lane->fence;
     uint32_t end = MIN(count, from + lane->stride);
-    for (uint32_t step = lane->stride + 1; end < count && lies_before(task, lane, end, key);
-         step *= 2) {
+    for (uint32_t step = lane->stride + 1;
+         end < count && document_lies_before(task, &lane->reader, end, key); step *= 2) {
         from = end + 1;
         end = MIN(count, end + step);
     }
-    while (from < end && task_ok(task)) {
-        uint32_t middle = from + (end - from) / 2;
-        if (lies_before(task, lane, middle, key))
-            from = middle + 1;
-        else
-            end = middle;
-    }
+    end = document_seek_between(task, &lane->reader, from, end, key);
     lane->stride = (lane->stride + end - lane->fence) / 2;
     return end;
 }

@@ -1,7 +1,5 @@
 #include "store/peaks.h"
 
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
 // Of two pairs with one tf, the shorter comes last and so displaces the other.
 static int compare_pairs(const void *a, const void *b) {
     const Peak *left = a, *right = b;
