@@ -63,7 +63,9 @@ typedef struct {
     WordEntry entry;
     ByteReader leaf; // its entries after this one
     uint64_t next_leaf;
-    Buffer floor; // no word lies from here up to this one; empty if unknown
+    Extent siblings;        // what the parent of one leaf says of its later children,
+    uint32_t first_sibling; // and the ordinal at which the first of those starts
+    Buffer floor;           // no word lies from here up to this one; empty if unknown
 } DictionaryCursor;
 
 static inline DictionaryCursor dictionary_cursor(const Segment *segment) {
@@ -76,6 +78,9 @@ void dictionary_close(DictionaryCursor *cursor);
 bool dictionary_next(Task *task, DictionaryCursor *cursor);
 // To the first word that is at least `target`. Cheap when targets rise in small steps.
 bool dictionary_seek(Task *task, DictionaryCursor *cursor, Bytes target);
+// The same, for a target that lies after the cursor's word and is likely to be near. It moves on
+// even in a forged dictionary, so a loop of these ends.
+bool dictionary_skip_to(Task *task, DictionaryCursor *cursor, Bytes target);
 bool dictionary_seek_ordinal(Task *task, DictionaryCursor *cursor, uint32_t ordinal);
 
 static inline Bytes dictionary_word(const DictionaryCursor *cursor) {

@@ -111,6 +111,12 @@ static inline int compare_next(size_t shared, Bytes rest, Bytes target, size_t *
     return (rest.size > wanted.size) - (rest.size < wanted.size);
 }
 
+// Notes the rest of the node last read, whose next child starts at `ordinal`.
+static void note_siblings(DictionaryCursor *cursor, Bytes rest, uint64_t ordinal) {
+    cursor->siblings = (Extent){cursor->next_leaf - rest.size, rest.size};
+    cursor->first_sibling = (uint32_t)ordinal;
+}
+
 // Opens the leaf where `target` belongs or, without one, the leaf that holds `ordinal`.
 static bool descend(Task *task, DictionaryCursor *cursor, const Bytes *target, uint32_t ordinal) {
     uint64_t offset = cursor->stream.segment->summary.dictionary_root, first = 0, span = 1;
@@ -118,6 +124,7 @@ static bool descend(Task *task, DictionaryCursor *cursor, const Bytes *target, u
         span *= DICTIONARY_FANOUT;
     for (; span > 1 && task_ok(task); span /= DICTIONARY_FANOUT) { // words under each child
         ByteReader node = read_node(task, cursor, offset);
+        Bytes rest = {0};
         size_t matched = 0, children = 0;
         do {
             Spelling word = read_spelling(cursor, &node);
@@ -126,11 +133,13 @@ static bool descend(Task *task, DictionaryCursor *cursor, const Bytes *target, u
             if (is_past && children > 0)
                 break;
             offset = read_varint(&node);
+            rest = reader_rest(&node);
             children++;
             if (is_past)
                 break;
         } while (children < DICTIONARY_FANOUT && first + children * span < word_count(cursor));
         first += (children - 1) * span;
+        note_siblings(cursor, rest, first + span);
         if (node.failed)
             task_corrupt(task, "a dictionary node");
     }
@@ -142,11 +151,16 @@ static bool descend(Task *task, DictionaryCursor *cursor, const Bytes *target, u
     return task_ok(task);
 }
 
-static bool seek_from_root(Task *task, DictionaryCursor *cursor, Bytes target) {
-    if (word_count(cursor) == 0 || !descend(task, cursor, &target, 0))
-        return false;
-    uint32_t end = (uint32_t)MIN(word_count(cursor), (uint64_t)cursor->ordinal + DICTIONARY_FANOUT);
-    for (size_t matched = 0, size_before = 0; cursor->ordinal < end; cursor->ordinal++) {
+static uint32_t end_of_leaf(const DictionaryCursor *cursor) {
+    uint64_t end = ((uint64_t)cursor->ordinal / DICTIONARY_FANOUT + 1) * DICTIONARY_FANOUT;
+    return (uint32_t)MIN(word_count(cursor), end);
+}
+
+// Reads on from the entry at `cursor->ordinal`. Returns false, with the ordinal at `end`, if all
+// the words before that are less than the target.
+static bool seek_in_leaf(Task *task, DictionaryCursor *cursor, Bytes target, uint32_t end) {
+    size_t matched = bytes_shared_prefix(dictionary_word(cursor), target);
+    for (size_t size_before = cursor->word.size; cursor->ordinal < end; cursor->ordinal++) {
         Spelling word = read_spelling(cursor, &cursor->leaf);
         read_counts(cursor);
         if (word.shared > size_before)
@@ -157,10 +171,69 @@ static bool seek_from_root(Task *task, DictionaryCursor *cursor, Bytes target) {
                               bytes_slice(target, 0, MIN(word.shared, target.size))) &&
                    settle(task, cursor, word.shared, word.rest);
     }
-    if (end == word_count(cursor))
+    return false;
+}
+
+// From the start of the leaf where the target belongs.
+static bool seek_from_leaf(Task *task, DictionaryCursor *cursor, Bytes target) {
+    if (seek_in_leaf(task, cursor, target, end_of_leaf(cursor)))
+        return true;
+    if (cursor->ordinal == word_count(cursor) || !task_ok(task))
         return false;
     open_leaf(task, cursor, cursor->next_leaf);
     return read_entry(task, cursor);
+}
+
+static bool seek_from_root(Task *task, DictionaryCursor *cursor, Bytes target) {
+    return word_count(cursor) > 0 && descend(task, cursor, &target, 0) &&
+           seek_from_leaf(task, cursor, target);
+}
+
+// From the end of a leaf, opens the later child of its parent where the target belongs. Returns
+// false if that may lie under another parent. `cursor->word` is a word of the leaf just left.
+static bool open_sibling(Task *task, DictionaryCursor *cursor, Bytes target) {
+    if (cursor->siblings.size == 0 || cursor->first_sibling != cursor->ordinal)
+        return false;
+    ByteReader node = stream_read(task, &cursor->stream, cursor->siblings);
+    size_t matched = bytes_shared_prefix(dictionary_word(cursor), target);
+    uint64_t offset = 0, first = cursor->ordinal;
+    for (size_t passed = 0; reader_has_more(&node) && first < word_count(cursor); passed++) {
+        Spelling word = read_spelling(cursor, &node);
+        if (passed == 0) // it is spelled from the first word of the leaf, and not from ours
+            matched = MIN(matched, word.shared);
+        bool is_past = compare_next(word.shared, word.rest, target, &matched) > 0;
+        if (is_past && passed > 0) {
+            cursor->ordinal = (uint32_t)first - DICTIONARY_FANOUT;
+            open_leaf(task, cursor, offset);
+            return task_ok(task);
+        }
+        offset = read_varint(&node);
+        first += DICTIONARY_FANOUT;
+        uint64_t left = reader_rest(&node).size;
+        cursor->siblings = (Extent){cursor->siblings.offset + cursor->siblings.size - left, left};
+        cursor->first_sibling = (uint32_t)first;
+        if (is_past) {
+            open_leaf(task, cursor, offset);
+            return task_ok(task);
+        }
+    }
+    return false;
+}
+
+bool dictionary_skip_to(Task *task, DictionaryCursor *cursor, Bytes target) {
+    uint32_t start = cursor->ordinal, end = end_of_leaf(cursor);
+    cursor->floor.size = 0;
+    cursor->is_on_word = false;
+    cursor->ordinal++;
+    if (seek_in_leaf(task, cursor, target, end))
+        return true;
+    if (end == word_count(cursor) || !task_ok(task))
+        return false;
+    bool is_found = open_sibling(task, cursor, target) ? seek_from_leaf(task, cursor, target)
+                                                       : seek_from_root(task, cursor, target);
+    if (is_found && cursor->ordinal <= start)
+        return cursor->is_on_word = task_corrupt(task, "the order of a dictionary");
+    return is_found;
 }
 
 // Whether the cursor is on the right word already, or one step brings it there.

@@ -1,0 +1,218 @@
+// The table of distances is kept only along its five middle diagonals, as one set of bits for each
+// number of edits. A row is then a few shifts, however long the word is.
+#include "query/edits.h"
+
+#include "base/document.h"
+#include "text/utf8.h"
+
+enum { BAND = 2 * MOST_EDITS + 1, MARGIN = BAND };
+// The first fills the word's margins. The second, which is not UTF-8, equals nothing.
+enum { NO_CHARACTER = -1, STRAY_BYTE = -2 };
+
+// After `depth` characters of another word, bit k stands for the first depth + k - MOST_EDITS
+// characters of ours.
+typedef struct {
+    uint8_t within[MOST_EDITS + 1]; // the beginnings that are at most so many edits away
+    uint8_t swapping[MOST_EDITS];   // the same a row earlier, where a swap may have begun
+} Row;
+
+// A character of the word that a walk is on.
+typedef struct {
+    Row row;
+    int32_t character;
+    uint32_t end; // in bytes
+} Step;
+
+struct EditMeter {
+    unsigned most;
+    size_t length;
+    Row first_row;
+    int32_t characters[]; // with a margin on each side
+};
+
+static inline int32_t next_character(Bytes word, size_t *at) {
+    size_t start = *at;
+    int32_t character = utf8_next(word, at);
+    return character == REPLACEMENT_CHARACTER && *at - start == 1 ? STRAY_BYTE : character;
+}
+
+// The characters that end each of a row's beginnings.
+static inline const int32_t *window_at(const EditMeter *meter, size_t depth) {
+    return &meter->characters[MARGIN + depth - MOST_EDITS - 1];
+}
+
+// The bits of a row that do not lie past the end of the word.
+static inline unsigned band_at(const EditMeter *meter, size_t depth) {
+    return (1U << MIN(meter->length + MOST_EDITS + 1 - depth, BAND)) - 1;
+}
+
+EditMeter *edit_meter_open(Task *task, Bytes word, unsigned most) {
+    size_t room = word.size + 2 * (size_t)MARGIN;
+    EditMeter *meter = allocate(task, 1, sizeof *meter + room * sizeof(int32_t));
+    if (!meter)
+        return NULL;
+    meter->most = MIN(most, MOST_EDITS);
+    for (size_t i = 0; i < room; i++)
+        meter->characters[i] = NO_CHARACTER;
+    for (size_t at = 0; at < word.size;)
+        meter->characters[MARGIN + meter->length++] = utf8_next(word, &at);
+    for (unsigned edits = 0; edits <= MOST_EDITS; edits++)
+        meter->first_row.within[edits] =
+            (uint8_t)(((2U << edits) - 1) << MOST_EDITS & band_at(meter, 0));
+    return meter;
+}
+
+void edit_meter_close(EditMeter *meter) {
+    free(meter);
+}
+
+// The row at `depth`, from the one before it, which is alive.
+static inline Row advance(const EditMeter *meter, Row row, size_t depth, int32_t character) {
+    const int32_t *window = window_at(meter, depth);
+    unsigned equal = 0, band = band_at(meter, depth);
+    for (unsigned k = 0; k < BAND; k++)
+        equal |= (unsigned)(window[k] == character) << k;
+    Row next = {.within[0] = (uint8_t)(row.within[0] & equal)};
+    for (unsigned edits = 1; edits <= MOST_EDITS; edits++) {
+        unsigned fewer = row.within[edits - 1];
+        unsigned kept = row.within[edits] & equal, swapped = row.swapping[edits - 1] & equal << 1;
+        unsigned added = fewer >> 1, dropped = (unsigned)next.within[edits - 1] << 1;
+        next.within[edits] = (uint8_t)((kept | fewer | added | dropped | swapped) & band);
+        next.swapping[edits - 1] = (uint8_t)(fewer & equal >> 1);
+    }
+    return next;
+}
+
+static inline bool is_alive(const EditMeter *meter, const Row *row) {
+    return row->within[meter->most] != 0;
+}
+
+// Whether any character at all may come next.
+static inline bool has_spare_edit(const EditMeter *meter, const Row *row) {
+    return meter->most > 0 && row->within[meter->most - 1] != 0;
+}
+
+// For another word that ends with this row, which is alive.
+static inline unsigned edits_at_end(const EditMeter *meter, const Row *row, size_t depth) {
+    size_t k = meter->length + MOST_EDITS - depth;
+    unsigned edits = k < BAND ? 0 : meter->most + 1;
+    while (edits <= meter->most && !(row->within[edits] >> k & 1))
+        edits++;
+    return edits;
+}
+
+unsigned edit_count(EditMeter *meter, Bytes other) {
+    if (other.size + meter->most < meter->length)
+        return meter->most + 1;
+    Row row = meter->first_row;
+    size_t depth = 0;
+    for (size_t at = 0; at < other.size;) {
+        row = advance(meter, row, ++depth, next_character(other, &at));
+        if (!is_alive(meter, &row))
+            return meter->most + 1;
+    }
+    return edits_at_end(meter, &row, depth);
+}
+
+typedef struct {
+    EditMeter *meter;
+    Step *steps;  // the first is for the lead
+    size_t depth; // the steps up to this one are alive, and spell the start of `path`
+    Buffer path;  // the word last looked at, or the one to seek
+} Walk;
+
+static inline bool step_down(Walk *walk, int32_t character, size_t end) {
+    Step *step = &walk->steps[walk->depth + 1];
+    *step = (Step){advance(walk->meter, step[-1].row, walk->depth + 1, character), character,
+                   (uint32_t)end};
+    bool is_on = is_alive(walk->meter, &step->row);
+    walk->depth += is_on;
+    return is_on;
+}
+
+typedef enum { WORD_IS_FOLLOWED, WORD_STRAYS, WORD_IS_NOT_UTF8 } Outcome;
+
+// If the word strays, the step after the last holds the character at which it does.
+static Outcome follow(Walk *walk, Bytes word) {
+    size_t shared = bytes_shared_prefix(buffer_bytes(&walk->path), word);
+    while (walk->depth > 0 && walk->steps[walk->depth].end > shared)
+        walk->depth--;
+    for (size_t at = walk->steps[walk->depth].end; at < word.size;) {
+        int32_t character = next_character(word, &at);
+        if (character == STRAY_BYTE)
+            return WORD_IS_NOT_UTF8;
+        if (!step_down(walk, character, at))
+            return WORD_STRAYS;
+    }
+    return WORD_IS_FOLLOWED;
+}
+
+// Without a spare edit: the least character above `floor` that may come next, if there is one.
+static inline int32_t least_way_on(const Walk *walk, int32_t floor) {
+    const EditMeter *meter = walk->meter;
+    const Row *row = &walk->steps[walk->depth].row;
+    const int32_t *window = window_at(meter, walk->depth + 1);
+    unsigned ways = row->within[meter->most];
+    ways |= meter->most > 0 ? row->swapping[meter->most - 1] >> 1 : 0;
+    int32_t least = NO_CHARACTER;
+    for (; ways; ways &= ways - 1) {
+        int32_t character = window[__builtin_ctz(ways)];
+        if (character > floor && (least == NO_CHARACTER || character < least))
+            least = character;
+    }
+    return least;
+}
+
+// Makes the path, which has strayed, the next that a word within reach can start with. Returns
+// whether there is one.
+static bool find_next_path(Task *task, Walk *walk) {
+    for (;; walk->depth--) {
+        const Step *step = &walk->steps[walk->depth];
+        if (has_spare_edit(walk->meter, &step->row)) {
+            walk->path.size = step[1].end;
+            walk->path.data[walk->path.size - 1]++; // UTF-8 has no FF, so this cannot wrap
+            return true;
+        }
+        int32_t character = least_way_on(walk, step[1].character);
+        if (character != NO_CHARACTER) {
+            walk->path.size = step->end;
+            return utf8_append(task, &walk->path, character);
+        }
+        if (walk->depth == 0)
+            return false;
+    }
+}
+
+bool edits_walk(Task *task, EditMeter *meter, DictionaryCursor *dictionary, Bytes lead,
+                NearWordVisitor *visit, void *context) {
+    Walk walk = {meter, allocate(task, meter->length + MOST_EDITS + 2, sizeof(Step)), 0, {0}};
+    if (!walk.steps)
+        return false;
+    walk.steps[0] = (Step){.row = meter->first_row, .end = (uint32_t)lead.size};
+    bool more = dictionary_seek(task, dictionary, lead);
+    for (size_t turn = 0; more && task_tick(task, turn); turn++) {
+        Bytes word = dictionary_word(dictionary);
+        if (!bytes_start_with(word, lead))
+            break;
+        Bytes rest = bytes_from(word, lead.size);
+        if (rest.size > 0 && rest.data[0] == HIDDEN_WORD_LEAD)
+            break;
+        Outcome outcome = follow(&walk, word);
+        if (!buffer_set(task, &walk.path, word))
+            break;
+        if (outcome == WORD_STRAYS) {
+            more = find_next_path(task, &walk) &&
+                   dictionary_skip_to(task, dictionary, buffer_bytes(&walk.path));
+            continue;
+        }
+        unsigned edits = outcome == WORD_IS_FOLLOWED
+                             ? edits_at_end(meter, &walk.steps[walk.depth].row, walk.depth)
+                             : edit_count(meter, rest);
+        if (edits <= meter->most)
+            visit(task, context, edits);
+        more = dictionary_next(task, dictionary);
+    }
+    free(walk.steps);
+    buffer_free(&walk.path);
+    return task_ok(task);
+}
