@@ -2,11 +2,16 @@
 
 #include "base/sqlite.h"
 
+size_t name_list_index(const StringList *names, const char *name) {
+    size_t index = 0;
+    while (index < string_count(names) && sqlite3_stricmp(name_at(names, index), name) != 0)
+        index++;
+    return index;
+}
+
 const char *name_list_find(const StringList *names, const char *name) {
-    for (size_t i = 0; i < string_count(names); i++)
-        if (sqlite3_stricmp(name_at(names, i), name) == 0)
-            return name_at(names, i);
-    return NULL;
+    size_t index = name_list_index(names, name);
+    return index < string_count(names) ? name_at(names, index) : NULL;
 }
 
 static bool is_space(uint8_t byte) {
@@ -21,8 +26,7 @@ Bytes trim_spaces(Bytes text) {
     return text;
 }
 
-// The size of the quoted string that the text opens with, or 0.
-static size_t quoted_size(Bytes text) {
+size_t quoted_size(Bytes text) {
     uint8_t opening = text.size ? text.data[0] : 0, closing = opening == '[' ? ']' : opening;
     if (opening != '\'' && opening != '"' && opening != '`' && opening != '[')
         return 0;

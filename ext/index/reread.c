@@ -17,13 +17,36 @@ bool rereader_open(Task *task, Rereader *rereader, Index *index, Setup *setup, c
 
 void rereader_close(Rereader *rereader) {
     loader_release(&rereader->loader);
+    buffer_free(&rereader->column_text);
+    ARRAY_FREE(&rereader->column_values);
     source_close(rereader->source);
     setup_release(rereader->setup);
     *rereader = (Rereader){0};
 }
 
+// A column has several values if rows share a key.
+static TextOfValues text_of_column(Task *task, Rereader *rereader, const Content *content,
+                                   uint32_t column) {
+    if (column == ANY_COLUMN)
+        return (TextOfValues){content->text, content->values, content->value_count};
+    Buffer *text = &rereader->column_text;
+    text->size = rereader->column_values.count = 0;
+    for (size_t i = 0; i < content->value_count; i++) {
+        Value value = content->values[i];
+        if (value.column != column)
+            continue;
+        Bytes own = bytes_slice(content->text, value.offset, (size_t)value.offset + value.size);
+        buffer_append_text(task, text, rereader->column_values.count > 0 ? "\n" : "");
+        value.offset = (uint32_t)text->size;
+        buffer_append(task, text, own);
+        ARRAY_PUSH(task, &rereader->column_values, value);
+    }
+    return (TextOfValues){buffer_bytes(text), rereader->column_values.items,
+                          rereader->column_values.count};
+}
+
 bool reread_hits(Task *task, Rereader *rereader, const Document *indexed, const Query *query,
-                 TextHits *text_hits) {
+                 uint32_t column, TextHits *text_hits) {
     Source *source = rereader->source;
     Entry entry;
     Content content;
@@ -32,8 +55,7 @@ bool reread_hits(Task *task, Rereader *rereader, const Document *indexed, const 
         content.status == STATUS_INDEXED &&
         loader_decode(task, &rereader->loader, &entry, &content))
         return hits_find(task, rereader->setup->analyzer, query,
-                         (TextOfValues){content.text, content.values, content.value_count},
-                         text_hits);
+                         text_of_column(task, rereader, &content, column), text_hits);
     Buffer name = {0}, index = {0};
     if (task_ok(task))
         key_describe(task, &name, indexed->key);

@@ -9,13 +9,15 @@ typedef struct {
     Setup *setup;
     Source *source;
     Loader loader;
+    Buffer column_text;
+    ARRAY(Value) column_values;
 } Rereader;
 
 // `what` names the caller in messages.
 bool rereader_open(Task *task, Rereader *rereader, Index *index, Setup *setup, const char *what);
 void rereader_close(Rereader *rereader);
 
-// Finds the query's hits in the document, unless that no longer is what was indexed. The text is
-// valid until the rereader's next use.
+// Finds the query's hits in one column of the document, or ANY_COLUMN, unless it no longer is what
+// was indexed. The text is valid until the rereader's next use.
 bool reread_hits(Task *task, Rereader *rereader, const Document *indexed, const Query *query,
-                 TextHits *text_hits);
+                 uint32_t column, TextHits *text_hits);

@@ -1,32 +1,31 @@
 #include "options/options.h"
 
-#include "base/names.h"
 #include "base/sql.h"
 #include "text/utf8.h"
 
-const OptionInfo OPTION_INFO[OPTION_COUNT] = {
-    [OPTION_DIR] = {"dir", NULL, NULL, OPTION_COUNT},
-    [OPTION_GLOB] = {"glob", NULL, NULL, OPTION_DIR},
-    [OPTION_EXCLUDE] = {"exclude", NULL, NULL, OPTION_DIR},
-    [OPTION_HIDDEN] = {"hidden", "0", "0, 1", OPTION_DIR},
-    [OPTION_LINKS] = {"links", "skip", "skip, follow", OPTION_DIR},
-    [OPTION_SOURCE] = {"source", NULL, NULL, OPTION_COUNT},
-    [OPTION_KEY] = {"key", NULL, NULL, OPTION_SOURCE},
-    [OPTION_TEXT] = {"text", NULL, NULL, OPTION_SOURCE},
-    [OPTION_WEIGHTS] = {"weights", NULL, NULL, OPTION_SOURCE},
-    [OPTION_LIVE] = {"live", "0", "0, 1", OPTION_COUNT},
-    [OPTION_ENCODING] = {"encoding", "utf-8", NULL, OPTION_COUNT},
-    [OPTION_INVALID] = {"invalid", "error", "error, replace, skip", OPTION_COUNT},
-    [OPTION_TOKENIZER] = {"tokenizer", "unicode", NULL, OPTION_COUNT},
-    [OPTION_TOKENCHARS] = {"tokenchars", NULL, NULL, OPTION_COUNT},
-    [OPTION_ACCENTS] = {"accents", "keep", "keep, fold", OPTION_COUNT},
-    [OPTION_STOPWORDS] = {"stopwords", NULL, NULL, OPTION_COUNT},
-    [OPTION_STEMMER] = {"stemmer", NULL, NULL, OPTION_COUNT},
-    [OPTION_DETAIL] = {"detail", "full", "full, positions, counts", OPTION_COUNT},
-    [OPTION_THREADS] = {"threads", NULL, NULL, OPTION_COUNT},
-    [OPTION_MEMORY] = {"memory", "256", NULL, OPTION_COUNT},
-    [OPTION_SCHEMA] = {"schema", NULL, NULL, OPTION_SOURCE},
-    [OPTION_RULES] = {"rules", "1", NULL, OPTION_COUNT},
+const NameInfo OPTION_INFO[OPTION_COUNT] = {
+    [OPTION_DIR] = {"dir", NULL, NULL, .needs = OPTION_COUNT},
+    [OPTION_GLOB] = {"glob", NULL, NULL, .needs = OPTION_DIR},
+    [OPTION_EXCLUDE] = {"exclude", NULL, NULL, .needs = OPTION_DIR},
+    [OPTION_HIDDEN] = {"hidden", "0", "0, 1", .needs = OPTION_DIR},
+    [OPTION_LINKS] = {"links", "skip", "skip, follow", .needs = OPTION_DIR},
+    [OPTION_SOURCE] = {"source", NULL, NULL, .needs = OPTION_COUNT},
+    [OPTION_KEY] = {"key", NULL, NULL, .needs = OPTION_SOURCE},
+    [OPTION_TEXT] = {"text", NULL, NULL, .needs = OPTION_SOURCE},
+    [OPTION_WEIGHTS] = {"weights", NULL, NULL, .needs = OPTION_SOURCE},
+    [OPTION_LIVE] = {"live", "0", "0, 1", .needs = OPTION_COUNT},
+    [OPTION_ENCODING] = {"encoding", "utf-8", NULL, .needs = OPTION_COUNT},
+    [OPTION_INVALID] = {"invalid", "error", "error, replace, skip", .needs = OPTION_COUNT},
+    [OPTION_TOKENIZER] = {"tokenizer", "unicode", NULL, .needs = OPTION_COUNT},
+    [OPTION_TOKENCHARS] = {"tokenchars", NULL, NULL, .needs = OPTION_COUNT},
+    [OPTION_ACCENTS] = {"accents", "keep", "keep, fold", .needs = OPTION_COUNT},
+    [OPTION_STOPWORDS] = {"stopwords", NULL, NULL, .needs = OPTION_COUNT},
+    [OPTION_STEMMER] = {"stemmer", NULL, NULL, .needs = OPTION_COUNT},
+    [OPTION_DETAIL] = {"detail", "full", "full, positions, counts", .needs = OPTION_COUNT},
+    [OPTION_THREADS] = {"threads", NULL, NULL, .needs = OPTION_COUNT},
+    [OPTION_MEMORY] = {"memory", "256", NULL, .needs = OPTION_COUNT},
+    [OPTION_SCHEMA] = {"schema", NULL, NULL, .needs = OPTION_SOURCE},
+    [OPTION_RULES] = {"rules", "1", NULL, .needs = OPTION_COUNT},
 };
 
 bool option_set(Task *task, Options *options, Option option, const char *value) {
@@ -44,85 +43,13 @@ void options_free(Options *options) {
     *options = (Options){0};
 }
 
-static Option option_named(Bytes name) {
-    for (Option option = 0; option < OPTION_SCHEMA; option++)
-        if (name.size == strlen(OPTION_INFO[option].name) &&
-            sqlite3_strnicmp((const char *)name.data, OPTION_INFO[option].name, (int)name.size) ==
-                0)
-            return option;
-    return OPTION_COUNT;
-}
-
-static Bytes name_in(const char *argument) {
-    return trim_spaces((Bytes){(const uint8_t *)argument, strcspn(argument, "=")});
-}
+static const KnownNames TYPED_OPTIONS = {"option", OPTION_INFO, OPTION_SCHEMA};
 
 bool arguments_name_a_directory(int count, const char *const *arguments) {
     for (int i = 0; i < count; i++)
-        if (option_named(name_in(arguments[i])) == OPTION_DIR)
+        if (assignment_name(&TYPED_OPTIONS, arguments[i]) == OPTION_DIR)
             return true;
     return false;
-}
-
-static bool reject_unknown(Task *task, const char *argument) {
-    Buffer names = {0};
-    for (Option option = 0; option < OPTION_SCHEMA; option++) {
-        buffer_append_text(task, &names, option > 0 ? ", " : "");
-        buffer_append_text(task, &names, OPTION_INFO[option].name);
-    }
-    if (strchr(argument, '='))
-        task_fail(task, SQLITE_ERROR, "unknown option '%.*s'; the options are %s",
-                  BYTES_FORMAT(name_in(argument)), buffer_string(&names));
-    else
-        task_fail(task, SQLITE_ERROR,
-                  "the option %s is not of the form name=value, and a value that holds a comma "
-                  "needs quotes; the options are %s",
-                  argument, buffer_string(&names));
-    buffer_free(&names);
-    return false;
-}
-
-static void lower_case(char *text, size_t size) {
-    for (size_t i = 0; i < size; i++)
-        if (text[i] >= 'A' && text[i] <= 'Z')
-            text[i] += 'a' - 'A';
-}
-
-static bool is_among(const char *value, const char *choices) {
-    for (;; choices += strlen(", ")) {
-        size_t size = strcspn(choices, ",");
-        if (size == strlen(value) && memcmp(choices, value, size) == 0)
-            return true;
-        choices += size;
-        if (!*choices)
-            return false;
-    }
-}
-
-static void parse_argument(Task *task, Options *options, const char *argument) {
-    const char *equals = strchr(argument, '=');
-    Option option = equals ? option_named(name_in(argument)) : OPTION_COUNT;
-    if (option == OPTION_COUNT) {
-        reject_unknown(task, argument);
-        return;
-    }
-    const OptionInfo *info = &OPTION_INFO[option];
-    if (options->given[option])
-        task_fail(task, SQLITE_ERROR, "the option '%s' is repeated; give it once%s%s", info->name,
-                  info->choices ? ", as one of " : "", info->choices ? info->choices : "");
-    StringList unquoted = {0};
-    if (name_list_add_unquoted(task, &unquoted, trim_spaces(bytes_of(equals + 1))) &&
-        option_set(task, options, option, name_at(&unquoted, 0))) {
-        char *value = options->given[option];
-        // An FTS5 tokenizer's arguments keep their case.
-        if (info->choices || option == OPTION_ENCODING || option == OPTION_STEMMER ||
-            option == OPTION_TOKENIZER)
-            lower_case(value, strcspn(value, " "));
-        if (info->choices && !is_among(value, info->choices))
-            task_fail(task, SQLITE_ERROR, "unknown value '%s' for %s; the choices are %s",
-                      name_at(&unquoted, 0), info->name, info->choices);
-    }
-    string_list_free(&unquoted);
 }
 
 static void reject_contradictions(Task *task, const Options *options) {
@@ -149,7 +76,12 @@ static void reject_contradictions(Task *task, const Options *options) {
 bool options_parse(Task *task, Options *options, int count, const char *const *arguments) {
     *options = (Options){0};
     for (int i = 0; i < count && task_ok(task); i++)
-        parse_argument(task, options, arguments[i]);
+        assignment_read(task, &TYPED_OPTIONS, arguments[i], options->given);
+    // An FTS5 tokenizer's arguments keep their case.
+    static const Option caseless[] = {OPTION_ENCODING, OPTION_STEMMER, OPTION_TOKENIZER};
+    for (size_t i = 0; i < LENGTH_OF(caseless); i++)
+        if (options->given[caseless[i]])
+            lower_first_word(options->given[caseless[i]]);
     reject_contradictions(task, options);
     return task_ok(task);
 }
@@ -218,7 +150,7 @@ static void append_json_string(Task *task, sqlite3 *db, Buffer *out, Bytes text)
 bool options_to_json(Task *task, sqlite3 *db, const Options *options, Buffer *out) {
     const char *separator = "{";
     for (Option option = 0; option < OPTION_RULES; option++) {
-        const OptionInfo *info = &OPTION_INFO[option];
+        const NameInfo *info = &OPTION_INFO[option];
         const char *value = option_value(options, option);
         bool applies =
             options->given[option] || info->needs == OPTION_COUNT || options->given[info->needs];

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "invert/indexer.h"
+#include "options/assignments.h"
 #include "source/directory.h"
 #include "source/table.h"
 
@@ -32,14 +33,7 @@ typedef enum {
     OPTION_COUNT
 } Option;
 
-typedef struct {
-    const char *name;
-    const char *fallback; // the default, if it is a constant
-    const char *choices;  // "a, b, c", or NULL if the value is not a keyword
-    Option needs;         // OPTION_DIR, OPTION_SOURCE, or OPTION_COUNT for neither
-} OptionInfo;
-
-extern const OptionInfo OPTION_INFO[OPTION_COUNT];
+extern const NameInfo OPTION_INFO[OPTION_COUNT];
 
 typedef struct {
     char *given[OPTION_COUNT];

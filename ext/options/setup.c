@@ -22,23 +22,25 @@ static size_t whole_number(Task *task, const Options *options, Option option, si
     return 1;
 }
 
-static void read_weights(Task *task, Setup *setup, const char *text) {
+bool weights_parse(Task *task, const char *text, size_t columns, bool allows_zero,
+                   ColumnWeights *weights) {
     StringList pieces = {0};
     name_list_split(task, &pieces, bytes_of(text), ',');
-    bool is_good = string_count(&pieces) == string_count(&setup->table.columns);
-    for (size_t i = 0; is_good && i < string_count(&pieces); i++) {
+    bool is_good = string_count(&pieces) == columns;
+    for (size_t i = 0; is_good && i < columns; i++) {
         double weight = 0;
         // The range keeps every score finite.
-        is_good = number_parse(bytes_of(name_at(&pieces, i)), &weight) && weight >= 1e-100 &&
-                  weight <= 1e100;
-        ARRAY_PUSH(task, &setup->weights, weight);
+        is_good = number_parse(bytes_of(name_at(&pieces, i)), &weight) &&
+                  ((weight >= 1e-100 && weight <= 1e100) || (allows_zero && weight == 0));
+        ARRAY_PUSH(task, weights, fabs(weight)); // not -0
     }
     if (!is_good)
         task_fail(task, SQLITE_ERROR,
-                  "weights must be a positive number for each of the %zu text columns, between "
+                  "weights must be %sa positive number for each of the %zu text columns, between "
                   "1e-100 and 1e100, not '%s'",
-                  string_count(&setup->table.columns), text);
+                  allows_zero ? "0 or " : "", columns, text);
     string_list_free(&pieces);
+    return task_ok(task);
 }
 
 static void read_source(Task *task, Setup *setup, const char *schema) {
@@ -60,7 +62,8 @@ static void read_source(Task *task, Setup *setup, const char *schema) {
     if (given[OPTION_TEXT])
         name_list_split(task, &setup->table.columns, bytes_of(given[OPTION_TEXT]), ',');
     if (given[OPTION_WEIGHTS])
-        read_weights(task, setup, given[OPTION_WEIGHTS]);
+        weights_parse(task, given[OPTION_WEIGHTS], string_count(&setup->table.columns), false,
+                      &setup->weights);
     setup->is_live = option_is(options, OPTION_LIVE, "1");
     // One bad row of a table must not stop every search.
     bool replaces = option_is(options, OPTION_INVALID, "replace") || setup->table.name;
@@ -231,16 +234,6 @@ bool setup_need_positions(Task *task, const Setup *setup, const char *what) {
                   "detail=full or detail=positions",
                   what);
     return task_ok(task);
-}
-
-bool setup_parse_query(Task *task, Setup *setup, Store *store, Bytes text, Query *query) {
-    *query = (Query){.root = NO_NODE};
-    if (!setup_need_analyzer(task, setup, store))
-        return false;
-    QueryRules rules = {setup->analyzer, &setup->table.columns,
-                        .hangul_is_prefix = setup->words.tokenizer == TOKENIZER_UNICODE,
-                        .has_plain_stems = setup->words.stemmer && setup->words.folds_accents};
-    return query_parse(task, query, &rules, text);
 }
 
 Weights setup_weights(const Setup *setup) {

@@ -4,6 +4,8 @@
 #include "options/options.h"
 #include "query/matcher.h"
 
+typedef ARRAY(double) ColumnWeights;
+
 typedef struct {
     int references;
     uint64_t hash; // of the stored options
@@ -15,7 +17,7 @@ typedef struct {
     BuildRules build;
     bool is_live;
     StringList fts5_arguments;
-    ARRAY(double) weights;
+    ColumnWeights weights;
     // Made on first use, since most reads need none of this.
     bool has_encoding;
     StringSet stop_words;
@@ -59,5 +61,7 @@ bool setup_makes_other_words(const Setup *setup);
 // Fails under detail=counts, saying that `what` needs positions.
 bool setup_need_positions(Task *task, const Setup *setup, const char *what);
 
-bool setup_parse_query(Task *task, Setup *setup, Store *store, Bytes text, Query *query);
+// Reads the option, or the setting, of that name.
+bool weights_parse(Task *task, const char *text, size_t columns, bool allows_zero,
+                   ColumnWeights *weights);
 Weights setup_weights(const Setup *setup);

@@ -47,6 +47,18 @@ static bool gather_positions(Task *task, const AtomCursor *cursor) {
     return task_ok(task);
 }
 
+// A token's stem and its form may both be in the atom.
+static void drop_repeats(Numbers *sorted) {
+    size_t kept = MIN(sorted->count, 1);
+    for (size_t i = 1; i < sorted->count; i++)
+        if (sorted->items[i] != sorted->items[kept - 1])
+            sorted->items[kept++] = sorted->items[i];
+    // The rest is filled up, so that sorting it all again gives the same.
+    for (size_t i = kept; i < sorted->count; i++)
+        sorted->items[i] = sorted->items[0];
+    sorted->count = kept;
+}
+
 const Numbers *atom_positions(Task *task, AtomCursor *cursor) {
     AtomPostings *source = cursor->source;
     uint32_t document =
@@ -62,6 +74,7 @@ const Numbers *atom_positions(Task *task, AtomCursor *cursor) {
         source->current =
             (Numbers){source->positions + source->position_ends[cursor->at] - tf, tf, 0};
         numbers_sort_long(task, source->current.items, tf);
+        drop_repeats(&source->current);
     }
     return &source->current;
 }

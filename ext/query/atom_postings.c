@@ -82,28 +82,50 @@ static void add_word(Task *task, SnapshotAtoms *atoms, WordLane *lane, AtomPosti
     add_up(task, atoms, &lane->postings, &dictionary->entry);
 }
 
-// Adds the words that this part covers. A word that several parts cover is left to just one of
-// them.
-static void walk_part(Task *task, SnapshotAtoms *atoms, WordLane *lane, Atom atom,
-                      const AtomPart *part, AtomPostings *found) {
-    DictionaryCursor *dictionary = &lane->dictionary;
-    for (bool more = dictionary_seek(task, dictionary, part_spelling(atoms->wanted, part));
-         more && task_ok(task); more = part->kind != PART_WORD &&
-                                       tick_word(task, dictionary->ordinal, &dictionary->entry) &&
-                                       dictionary_next(task, dictionary)) {
-        Bytes word = dictionary_word(dictionary);
-        if (atom_part_for(atoms->wanted, atom, word) == part)
-            add_word(task, atoms, lane, found);
-        else if (!part_covers(atoms->wanted, part, word))
-            break;
+// One part's walk through one dictionary.
+typedef struct {
+    SnapshotAtoms *atoms;
+    WordLane *lane;
+    Atom atom;
+    const AtomPart *part;
+    AtomPostings *found;
+} Walk;
+
+// A word that several parts cover is left to just one of them.
+static void offer_word(Task *task, const Walk *walk) {
+    const DictionaryCursor *dictionary = &walk->lane->dictionary;
+    if (atom_part_for(walk->atoms->wanted, walk->atom, dictionary_word(dictionary)) == walk->part)
+        add_word(task, walk->atoms, walk->lane, walk->found);
+    if (walk->part->kind != PART_WORD)
+        tick_word(task, dictionary->ordinal, &dictionary->entry);
+}
+
+static void offer_edited_word(Task *task, void *walk, unsigned edits) {
+    (void)edits;
+    offer_word(task, walk);
+}
+
+static void walk_part(Task *task, Walk *walk) {
+    const Atoms *wanted = walk->atoms->wanted;
+    const AtomPart *part = walk->part;
+    DictionaryCursor *dictionary = &walk->lane->dictionary;
+    if (part->kind == PART_EDITED) {
+        edits_walk(task, part_meter(wanted, part), dictionary, part_lead(wanted, part),
+                   offer_edited_word, walk);
+        return;
     }
+    Bytes beginning = part_beginning(wanted, part);
+    for (bool more = dictionary_seek(task, dictionary, beginning);
+         more && bytes_start_with(dictionary_word(dictionary), beginning);
+         more = part->kind != PART_WORD && task_ok(task) && dictionary_next(task, dictionary))
+        offer_word(task, walk);
 }
 
 static void find_atom(Task *task, SnapshotAtoms *atoms, WordLane *lane, uint32_t number) {
-    AtomPostings *found = &atoms->postings[lane->member * atoms->atom_count + number];
+    AtomPostings *found = atom_in_member(atoms, lane->member, number);
     Atom atom = atom_at(atoms->wanted, number);
-    for (size_t i = 0; i < atom.part_count; i++)
-        walk_part(task, atoms, lane, atom, &atom.parts[i], found);
+    for (size_t i = 0; i < atom.part_count && task_ok(task); i++)
+        walk_part(task, &(Walk){atoms, lane, atom, &atom.parts[i], found});
     if (found->word_count > 1 && task_ok(task))
         list_sums(task, atoms, lane->postings.member, found);
     atoms->df[number] += found->word_count == 1
@@ -130,7 +152,7 @@ bool snapshot_atoms_open(Task *task, SnapshotAtoms *atoms, const Query *query,
 
 void snapshot_atoms_forget_positions(SnapshotAtoms *atoms, uint32_t member) {
     for (size_t atom = 0; atom < atoms->atom_count; atom++) {
-        AtomPostings *postings = &atoms->postings[member * atoms->atom_count + atom];
+        AtomPostings *postings = atom_in_member(atoms, member, atom);
         free(postings->positions);
         free(postings->position_ends);
         postings->positions = NULL;
@@ -162,7 +184,7 @@ void atom_cursor_open(AtomCursor *cursor, SnapshotAtoms *atoms, uint32_t member,
                       Scale scale) {
     cursor->atoms = atoms;
     cursor->member = member;
-    cursor->source = &atoms->postings[member * atoms->atom_count + atom];
+    cursor->source = atom_in_member(atoms, member, atom);
     cursor->at = cursor->bounded_block = cursor->weighed_block = 0;
     cursor->scale = scale;
     memset(cursor->known, 0, sizeof cursor->known);

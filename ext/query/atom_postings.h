@@ -46,6 +46,11 @@ void snapshot_atoms_close(SnapshotAtoms *atoms);
 // Frees the positions gathered for one member.
 void snapshot_atoms_forget_positions(SnapshotAtoms *atoms, uint32_t member);
 
+static inline AtomPostings *atom_in_member(const SnapshotAtoms *atoms, uint32_t member,
+                                           size_t atom) {
+    return &atoms->postings[member * atoms->atom_count + atom];
+}
+
 // A bound that has been worked out from one entry of a skip tree.
 typedef struct {
     uint32_t next_node; // the entry's number + 1, or 0 for none

@@ -1,22 +1,30 @@
-// An atom is what one word of a query stands for: a set of dictionary words, each with a weight.
+// An atom is what one word of a term stands for: a set of dictionary words.
 //
-// It is described by a short list of parts, each of which covers one word or all words with a
-// prefix. The first part that covers a word gives its weight, and a weight of 0 leaves the word
-// out. Searching asks atom_part_for about a dictionary's words, and passages ask it about a text's,
-// so they cannot disagree.
+// It is described by a short list of parts. The first part that covers a word takes it in, or
+// leaves it out. Searching asks atom_part_for about a dictionary's words, and passages ask it about
+// a text's, so they cannot disagree.
 //
-// An atom's count in a document is the sum of its words' counts, so no token may be indexed under
-// two words of one atom. Scores make no difference between weights above 0.
+// An atom's count in a document is the sum of its words' counts. So a token may be indexed under
+// two words of one atom only in a phrase, whose count comes from positions.
 #pragma once
 
-#include "base/strings.h"
+#include "base/document.h"
+#include "query/edits.h"
 
-typedef enum { PART_WORD, PART_PREFIX } PartKind;
+typedef enum {
+    PART_WORD,
+    PART_PREFIX,
+    // These two cover words as they were written, so under a stemmer their spelling is a form.
+    PART_PATTERN, // as GLOB reads it
+    PART_EDITED,
+} PartKind;
 
+// Atoms are compared as bytes, so this has no padding.
 typedef struct {
-    PartKind kind;
+    uint8_t kind;
+    bool leaves_out;
+    uint8_t fewest_edits, most_edits;
     uint32_t spelling; // its number in `Atoms.spellings`
-    float weight;
 } AtomPart;
 
 typedef struct {
@@ -24,19 +32,26 @@ typedef struct {
     size_t part_count;
 } Atom;
 
+typedef struct {
+    Numbers atoms;                 // those with a word or prefix that is spelled so
+    EditMeter *meters[MOST_EDITS]; // for up to 1 edit, and 2, where a part needs them
+} SpellingUses;
+
 // The distinct atoms of a query, numbered from 0. It starts as zeros.
 typedef struct {
     StringSet part_lists; // each atom's parts, as bytes
     StringSet spellings;
     ARRAY(AtomPart) draft; // the parts of the atom being made
     // These lead from a word to the few atoms that may hold it, among thousands.
-    ARRAY(Numbers) atoms_by_spelling;
+    ARRAY(SpellingUses) uses;
     Numbers prefix_sizes;          // distinct and ascending
-    uint8_t kinds_by_initial[256]; // bit `kind` is set if such a part starts with this byte
+    Numbers loose_atoms;           // those with patterns or edits, which every word must try
+    uint8_t kinds_by_initial[256]; // bit `kind` is set if such a part may cover a word so begun
+    char *glob_room;               // for a pattern and a word, since GLOB wants each to end in NUL
 } Atoms;
 
 // Adds a part to the atom being made. The spelling is not empty.
-void atom_add_part(Task *task, Atoms *atoms, PartKind kind, Bytes spelling, float weight);
+void atom_add_part(Task *task, Atoms *atoms, AtomPart part, Bytes spelling);
 // Returns the number of the atom with the parts added since the last call; NOT_IN_SET on failure.
 uint32_t atom_finish(Task *task, Atoms *atoms);
 void atoms_free(Atoms *atoms);
@@ -50,22 +65,42 @@ static inline Atom atom_at(const Atoms *atoms, uint32_t number) {
     return (Atom){(const void *)parts.data, parts.size / sizeof(AtomPart)};
 }
 
-// The words that a part covers are neighbours in a dictionary, and none sorts before this.
 static inline Bytes part_spelling(const Atoms *atoms, const AtomPart *part) {
     return string_at(&atoms->spellings.strings, part->spelling);
 }
 
-static inline bool part_covers(const Atoms *atoms, const AtomPart *part, Bytes word) {
+// HIDDEN_WORD_LEAD if the part is about forms, or else nothing.
+static inline Bytes part_lead(const Atoms *atoms, const AtomPart *part) {
     Bytes spelling = part_spelling(atoms, part);
-    return part->kind == PART_PREFIX ? bytes_start_with(word, spelling)
-                                     : bytes_equal(word, spelling);
+    return bytes_slice(spelling, 0, spelling.data[0] == HIDDEN_WORD_LEAD);
 }
 
-// The part that puts the word in the atom, and has its weight; NULL if the word is not in it.
+static inline EditMeter *part_meter(const Atoms *atoms, const AtomPart *part) {
+    return atoms->uses.items[part->spelling].meters[part->most_edits - 1];
+}
+
+static inline bool is_wildcard(int32_t character) {
+    return character == '*' || character == '?' || character == '[';
+}
+
+// How each word that the part covers begins. Not for PART_EDITED.
+Bytes part_beginning(const Atoms *atoms, const AtomPart *part);
+
+// For PART_PATTERN and PART_EDITED.
+bool part_covers_loosely(const Atoms *atoms, const AtomPart *part, Bytes word);
+
+static inline bool part_covers(const Atoms *atoms, const AtomPart *part, Bytes word) {
+    Bytes spelling = part_spelling(atoms, part);
+    return part->kind == PART_WORD     ? bytes_equal(word, spelling)
+           : part->kind == PART_PREFIX ? bytes_start_with(word, spelling)
+                                       : part_covers_loosely(atoms, part, word);
+}
+
+// The part that puts the word in the atom; NULL if the word is not in it.
 static inline const AtomPart *atom_part_for(const Atoms *atoms, Atom atom, Bytes word) {
     for (const AtomPart *part = atom.parts; part < atom.parts + atom.part_count; part++)
         if (part_covers(atoms, part, word))
-            return part->weight > 0 ? part : NULL;
+            return part->leaves_out ? NULL : part;
     return NULL;
 }
 

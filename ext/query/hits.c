@@ -2,7 +2,7 @@
 
 #include "base/sort.h"
 
-// Which of a term's occurrences are hits already. Any number of NEARs may name the same term.
+// Which occurrences of a typed term's readings are hits already. Any number of NEARs may name it.
 typedef struct {
     bool *is_hit;
     size_t count;
@@ -13,11 +13,11 @@ typedef struct {
     TextHits *text_hits;
     Numbers *positions; // of each atom
     bool *is_visited;   // for each node
-    HitFlags *flags;    // for each term
+    HitFlags *flags;    // for each node
     Numbers wordless;   // the positions of joins and punctuation
     uint32_t value_offset, position;
     const Term *term; // the one being looked for
-    Numbers starts[2];
+    Sightings sightings;
 } Finder;
 
 // Takes one of the dictionary words that the current token is indexed under.
@@ -55,6 +55,7 @@ static void read_words(Task *task, Finder *finder, Analyzer *analyzer, TextOfVal
                      bytes_slice(text.text, value.offset, (size_t)value.offset + value.size),
                      TEXT_OF_DOCUMENT, (TokenSink){take_words, finder});
         ARRAY_PUSH(task, &finder->wordless, finder->position);
+        finder->text_hits->layout.end = finder->position;
     }
 }
 
@@ -64,16 +65,27 @@ static const Numbers *slot_positions(Task *task, void *context, size_t slot) {
     return &finder->positions[finder->query->slots.items[finder->term->first_slot + slot].atom];
 }
 
-static Occurrences find_term(Task *task, Finder *finder, const Node *node, Numbers *starts) {
+static void sight_term(Task *task, Finder *finder, const Node *node, size_t side) {
     const Layout *layout = &finder->text_hits->layout;
     Term term = finder->query->terms.items[node->number];
     if (layout->columns.items[0] == ANY_COLUMN)
-        term.column = ANY_COLUMN;
+        term.scope.columns = ANY_COLUMN;
     finder->term = &term;
-    Occurrences found = term_occurrences(task, finder->query, &term,
-                                         (PositionSource){slot_positions, finder}, layout, starts);
+    Occurrences *found = sightings_add(task, &finder->sightings, finder->query, &term,
+                                       (PositionSource){slot_positions, finder}, layout);
     finder->term = NULL;
-    return found;
+    if (found)
+        found->side = side;
+}
+
+// Returns whether the typed term occurs.
+static bool sight_readings(Task *task, Finder *finder, const Node *node, size_t side) {
+    size_t before = finder->sightings.terms.count;
+    if (node->kind == NODE_TERM)
+        sight_term(task, finder, node, side);
+    for (size_t i = 0; i < node->child_count && task_tick(task, i); i++)
+        sight_term(task, finder, query_child(finder->query, node, i), side);
+    return finder->sightings.terms.count > before;
 }
 
 static uint32_t word_at(const Finder *finder, uint32_t position) {
@@ -81,35 +93,47 @@ static uint32_t word_at(const Finder *finder, uint32_t position) {
     return position - (uint32_t)first_at_least(wordless->items, 0, wordless->count, position);
 }
 
-// Makes hits of a term's occurrences: all of them or, given `others`, those within `distance`.
-static void add_hits(Task *task, Finder *finder, uint32_t term, Occurrences own,
-                     const Occurrences *others, uint32_t distance) {
+// Makes hits of a typed term's sightings, from `first` up to `end`: of all their occurrences or,
+// given `near`, of those in its range.
+static void add_hits(Task *task, Finder *finder, const Node *node, const Occurrences *first,
+                     const Occurrences *end, const Node *near) {
     const Layout *layout = &finder->text_hits->layout;
-    HitFlags *flags = &finder->flags[term];
+    uint32_t typed_term = (uint32_t)(node - finder->query->nodes.items);
+    HitFlags *flags = &finder->flags[typed_term];
+    size_t total = 0, turn = 0;
+    for (const Occurrences *own = first; own < end; own++)
+        total += own->count;
     if (!flags->is_hit)
-        flags->is_hit = allocate(task, own.starts->count, sizeof(bool));
-    for (size_t i = 0;
-         flags->count < own.starts->count && i < own.starts->count && task_tick(task, i); i++) {
-        if (flags->is_hit[i] || (others && !occurrence_is_near(own, i, *others, distance, layout)))
-            continue;
-        uint32_t start = own.starts->items[i];
-        ARRAY_PUSH(
-            task, &finder->text_hits->term_hits,
-            (TermHit){word_at(finder, start), word_at(finder, start + own.span - 1), start, term});
-        flags->is_hit[i] = true;
-        flags->count++;
+        flags->is_hit = allocate(task, total, sizeof(bool));
+    for (const Occurrences *own = first; own < end; own++) {
+        for (size_t i = 0; flags->count < total && i < own->count && task_tick(task, turn);
+             i++, turn++) {
+            if (flags->is_hit[turn] ||
+                (near && !occurrence_is_near(&finder->sightings, near, own, i, layout)))
+                continue;
+            uint32_t start = own->starts[i];
+            ARRAY_PUSH(task, &finder->text_hits->term_hits,
+                       (TermHit){word_at(finder, start), word_at(finder, start + own->span - 1),
+                                 start, typed_term});
+            flags->is_hit[turn] = true;
+            flags->count++;
+        }
     }
 }
 
 static void visit_near(Task *task, Finder *finder, const Node *node) {
-    const Node *terms[2];
-    Occurrences found[2];
-    for (size_t side = 0; side < 2; side++) {
-        terms[side] = query_child(finder->query, node, side);
-        found[side] = find_term(task, finder, terms[side], &finder->starts[side]);
+    Sightings *sightings = &finder->sightings;
+    for (size_t side = 0; side < node->child_count; side++)
+        if (!sight_readings(task, finder, query_child(finder->query, node, side), side))
+            return;
+    sightings_relate(task, sightings, node, &finder->text_hits->layout);
+    const Occurrences *end = sightings->terms.items + sightings->terms.count;
+    for (const Occurrences *first = sightings->terms.items, *next = first; first < end;
+         first = next) {
+        while (next < end && next->side == first->side)
+            next++;
+        add_hits(task, finder, query_child(finder->query, node, first->side), first, next, node);
     }
-    for (size_t side = 0; side < 2 && found[1 - side].starts->count > 0; side++)
-        add_hits(task, finder, terms[side]->number, found[side], &found[1 - side], node->number);
 }
 
 static void visit(Task *task, Finder *finder, const Node *node) {
@@ -117,14 +141,16 @@ static void visit(Task *task, Finder *finder, const Node *node) {
     if (*is_visited || node->kind == NODE_NOT || !task_poll(task))
         return;
     *is_visited = true;
-    if (node->kind == NODE_NEAR) {
+    Sightings *sightings = &finder->sightings;
+    sightings->terms.count = 0;
+    if (node->kind == NODE_NEAR || node->kind == NODE_CLUMP) {
         visit_near(task, finder, node);
-    } else if (node->kind == NODE_TERM) {
-        add_hits(task, finder, node->number, find_term(task, finder, node, &finder->starts[0]),
-                 NULL, 0);
-    } else {
+    } else if (!node_is_typed_term(node)) {
         for (size_t i = 0; i < node->child_count; i++)
             visit(task, finder, query_child(finder->query, node, i));
+    } else if (sight_readings(task, finder, node, 0)) {
+        add_hits(task, finder, node, sightings->terms.items,
+                 sightings->terms.items + sightings->terms.count, NULL);
     }
 }
 
@@ -164,21 +190,20 @@ bool hits_find(Task *task, Analyzer *analyzer, const Query *query, TextOfValues 
                      .text_hits = text_hits,
                      .positions = allocate(task, atom_count(&query->atoms), sizeof(Numbers)),
                      .is_visited = allocate(task, query->nodes.count, sizeof(bool)),
-                     .flags = allocate(task, query->terms.count, sizeof(HitFlags))};
+                     .flags = allocate(task, query->nodes.count, sizeof(HitFlags))};
     read_words(task, &finder, analyzer, text);
     if (task_ok(task) && query->root != NO_NODE && text_hits->words.count > 0)
         visit(task, &finder, &query->nodes.items[query->root]);
     join_overlaps(task, text_hits);
     for (size_t i = 0; finder.positions && i < atom_count(&query->atoms); i++)
         ARRAY_FREE(&finder.positions[i]);
-    for (size_t i = 0; finder.flags && i < query->terms.count; i++)
+    for (size_t i = 0; finder.flags && i < query->nodes.count; i++)
         free(finder.flags[i].is_hit);
     free(finder.flags);
     free(finder.positions);
     free(finder.is_visited);
     ARRAY_FREE(&finder.wordless);
-    ARRAY_FREE(&finder.starts[0]);
-    ARRAY_FREE(&finder.starts[1]);
+    sightings_free(&finder.sightings);
     return task_ok(task);
 }
 

@@ -9,7 +9,8 @@
 // One occurrence of a term. Its words are indexes in `TextHits.words`: unlike positions, those skip
 // no number for a join or for punctuation.
 typedef struct {
-    uint32_t first_word, last_word, position, term;
+    uint32_t first_word, last_word, position;
+    uint32_t typed_term; // its node
 } TermHit;
 
 // Term hits that overlap make one hit.

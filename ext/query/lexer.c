@@ -1,18 +1,23 @@
 #include "query/lexer.h"
 
 #include "base/sqlite.h"
-#include "query/query.h"
 #include "text/characters.h"
 #include "text/utf8.h"
 
-enum { DEFAULT_DISTANCE = 10, END_OF_TEXT = -1 };
+enum { END_OF_TEXT = -1 };
 
 typedef struct {
     Bytes text;
     size_t at;
     const StringList *columns;
     Lexemes *lexemes;
+    bool is_strict;
 } Lexer;
+
+static void meet_stray(Task *task, const Lexer *lexer, const char *what) {
+    if (lexer->is_strict)
+        task_fail(task, SQLITE_ERROR, "the query has %s", what);
+}
 
 static int32_t character_at(Bytes text, size_t at) {
     return at < text.size ? utf8_next(text, &at) : END_OF_TEXT;
@@ -40,8 +45,10 @@ static size_t find(Bytes text, size_t at, bool (*is_wanted)(int32_t)) {
 // Called after an opening quote. If nothing closes it, the quote is ignored.
 static void lex_quoted(Task *task, Lexer *lexer) {
     size_t start = lexer->at, end = find(lexer->text, start, is_quote);
-    if (end == lexer->text.size)
+    if (end == lexer->text.size) {
+        meet_stray(task, lexer, "a quote that nothing closes");
         return;
+    }
     lexer->at = end;
     utf8_next(lexer->text, &lexer->at);
     bool is_prefix = character_at(lexer->text, lexer->at) == '*';
@@ -68,27 +75,29 @@ static bool lex_column(Task *task, Lexer *lexer) {
     return false;
 }
 
-static bool read_near(Bytes word, uint32_t *distance) {
-    Bytes near = bytes_of("NEAR/");
-    *distance = DEFAULT_DISTANCE;
-    if (word.size <= near.size || !bytes_start_with(word, near))
-        return bytes_equal(word, bytes_of("NEAR"));
+bool read_near_distance(Bytes digits, uint32_t *distance) {
     uint64_t number = 0;
-    for (size_t i = near.size; i < word.size; i++) {
-        if (word.data[i] < '0' || word.data[i] > '9')
+    for (size_t i = 0; i < digits.size; i++) {
+        if (digits.data[i] < '0' || digits.data[i] > '9')
             return false;
-        number = MIN(number * 10 + word.data[i] - '0', INT32_MAX);
+        number = MIN(number * 10 + digits.data[i] - '0', INT32_MAX);
     }
     *distance = (uint32_t)number;
-    return true;
+    return digits.size > 0;
 }
 
-static Lexeme classify(Bytes word, bool may_be_operator) {
-    // AND is dropped, since terms side by side mean the same.
+static bool read_near(Bytes word, uint32_t *distance) {
+    Bytes near = bytes_of("NEAR/");
+    *distance = DEFAULT_NEAR_DISTANCE;
+    return bytes_start_with(word, near) ? read_near_distance(bytes_from(word, near.size), distance)
+                                        : bytes_equal(word, bytes_of("NEAR"));
+}
+
+static Lexeme classify(const Lexer *lexer, Bytes word, bool may_be_operator) {
     static const struct {
         const char *name;
         LexemeKind kind;
-    } operators[] = {{"AND", LEXEME_STRAY}, {"OR", LEXEME_OR}, {"NOT", LEXEME_NOT}};
+    } operators[] = {{"AND", LEXEME_AND}, {"OR", LEXEME_OR}, {"NOT", LEXEME_NOT}};
     Lexeme lexeme = {.kind = LEXEME_TEXT, .text = word};
     for (size_t i = 0; may_be_operator && i < LENGTH_OF(operators); i++)
         if (bytes_equal(word, bytes_of(operators[i].name)))
@@ -97,7 +106,7 @@ static Lexeme classify(Bytes word, bool may_be_operator) {
         lexeme.kind = LEXEME_NEAR;
     for (; bytes_end_with(lexeme.text, bytes_of("*")); lexeme.text.size--)
         lexeme.is_prefix = true;
-    if (lexeme.text.size == 0 && may_be_operator) // a star by itself
+    if (lexeme.text.size == 0 && may_be_operator && !lexer->is_strict) // a star by itself
         lexeme.kind = LEXEME_STRAY;
     return lexeme;
 }
@@ -107,7 +116,9 @@ static void lex_term(Task *task, Lexer *lexer, bool may_exclude) {
     int32_t second = character_at(lexer->text, start + 1);
     if (may_exclude && lexer->text.data[start] == '-' && second != '-') {
         lexer->at++;
-        if (!cannot_start_term(second))
+        if (cannot_start_term(second))
+            meet_stray(task, lexer, "a - with no term after it");
+        else
             ARRAY_PUSH(task, lexer->lexemes, (Lexeme){.kind = LEXEME_NOT, .is_minus = true});
     }
     lex_column(task, lexer);
@@ -115,12 +126,32 @@ static void lex_term(Task *task, Lexer *lexer, bool may_exclude) {
     size_t end = find(lexer->text, lexer->at, ends_text);
     if (end > lexer->at)
         ARRAY_PUSH(task, lexer->lexemes,
-                   classify(bytes_slice(lexer->text, lexer->at, end), may_be_operator));
+                   classify(lexer, bytes_slice(lexer->text, lexer->at, end), may_be_operator));
     lexer->at = end;
 }
 
-// Drops the lexemes that are LEXEME_STRAY, and brackets without a partner.
-static void drop_strays(Task *task, Lexemes *lexemes) {
+bool refuse_query_depth(Task *task) {
+    return task_fail(task, SQLITE_TOOBIG, "the query has more than 100 levels of parentheses");
+}
+
+// Each operator must have its operands, and each pair of brackets something in it.
+static void check_operators(Task *task, const Lexer *lexer) {
+    bool has_operand = false; // to the left
+    for (size_t i = 0; i < lexer->lexemes->count; i++) {
+        const Lexeme *lexeme = &lexer->lexemes->items[i];
+        LexemeKind kind = lexeme->kind;
+        bool needs_operand = kind == LEXEME_AND || kind == LEXEME_OR || kind == LEXEME_NEAR ||
+                             kind == LEXEME_CLOSE || (kind == LEXEME_END && i > 0);
+        if ((needs_operand && !has_operand) ||
+            (kind == LEXEME_NOT && i > 0 && lexeme[-1].kind == LEXEME_NEAR))
+            meet_stray(task, lexer, "an operator or a parenthesis that lacks a term");
+        has_operand = kind == LEXEME_TEXT || kind == LEXEME_CLOSE;
+    }
+}
+
+// Drops each AND, the lexemes that are LEXEME_STRAY, and brackets without a partner.
+static void drop_strays(Task *task, const Lexer *lexer) {
+    Lexemes *lexemes = lexer->lexemes;
     size_t open = 0, kept = 0;
     for (size_t i = 0; i < lexemes->count; i++) {
         LexemeKind *kind = &lexemes->items[i].kind;
@@ -134,16 +165,26 @@ static void drop_strays(Task *task, Lexemes *lexemes) {
             *kind = LEXEME_STRAY;
         depth += (*kind == LEXEME_CLOSE) - (*kind == LEXEME_OPEN);
         if (depth > MAX_QUERY_DEPTH)
-            task_fail(task, SQLITE_TOOBIG, "the query has more than 100 levels of parentheses");
+            refuse_query_depth(task);
     }
-    for (size_t i = 0; i < lexemes->count; i++)
-        if (lexemes->items[i].kind != LEXEME_STRAY)
-            lexemes->items[kept++] = lexemes->items[i];
+    bool follows_and = false;
+    for (size_t i = 0; i < lexemes->count; i++) {
+        Lexeme lexeme = lexemes->items[i];
+        follows_and |= lexeme.kind == LEXEME_AND;
+        if (lexeme.kind == LEXEME_STRAY)
+            meet_stray(task, lexer, "a parenthesis without its partner");
+        if (lexeme.kind == LEXEME_STRAY || lexeme.kind == LEXEME_AND)
+            continue;
+        lexeme.follows_and = follows_and;
+        lexemes->items[kept++] = lexeme;
+        follows_and = false;
+    }
     lexemes->count = kept;
 }
 
-bool query_lex(Task *task, Bytes text, const StringList *columns, Lexemes *lexemes) {
-    Lexer lexer = {text, utf8_skip_bom(text), columns, lexemes};
+static bool lex(Task *task, Bytes text, const StringList *columns, Lexemes *lexemes,
+                bool is_strict) {
+    Lexer lexer = {text, utf8_skip_bom(text), columns, lexemes, is_strict};
     for (bool may_exclude = true; lexer.at < text.size && task_ok(task);) {
         int32_t character = character_at(text, lexer.at);
         size_t count = lexemes->count;
@@ -161,6 +202,16 @@ bool query_lex(Task *task, Bytes text, const StringList *columns, Lexemes *lexem
         if (!is_quote(character) || lexemes->count > count) // a stray quote changes nothing
             may_exclude = character == '(' || character_is_space(character);
     }
-    drop_strays(task, lexemes);
-    return ARRAY_PUSH(task, lexemes, (Lexeme){.kind = LEXEME_END}) && task_ok(task);
+    ARRAY_PUSH(task, lexemes, (Lexeme){.kind = LEXEME_END});
+    check_operators(task, &lexer);
+    drop_strays(task, &lexer);
+    return task_ok(task);
+}
+
+bool query_lex(Task *task, Bytes text, const StringList *columns, Lexemes *lexemes) {
+    return lex(task, text, columns, lexemes, false);
+}
+
+bool query_lex_strictly(Task *task, Bytes text, const StringList *columns, Lexemes *lexemes) {
+    return lex(task, text, columns, lexemes, true);
 }

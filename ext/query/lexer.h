@@ -1,7 +1,7 @@
-// Cuts a query into operators and the text of its terms. Stray quotes and brackets go no further.
+// Cuts a query into operators and the text of its terms.
 #pragma once
 
-#include "base/strings.h"
+#include "query/typed_words.h"
 
 typedef enum {
     LEXEME_TEXT,
@@ -10,21 +10,35 @@ typedef enum {
     LEXEME_CLOSE,
     LEXEME_NOT,
     LEXEME_NEAR,
+    LEXEME_AND,
     LEXEME_OR,
+    // Only in FTS5's grammar:
+    LEXEME_CLUMP, // `NEAR(`, with its distance. Texts and a LEXEME_CLOSE follow.
+    LEXEME_CARET,
     LEXEME_END,
     LEXEME_STRAY, // never left in the result
 } LexemeKind;
 
+enum { DEFAULT_NEAR_DISTANCE = 10 };
+
 typedef struct {
     LexemeKind kind;
-    uint32_t number; // a column, or NEAR's distance
+    uint32_t number; // a column, FTS5's set of columns, or a distance
     Bytes text;
-    uint32_t first_word, word_count; // set by term_split: the text's words in the TermMaker
+    WordRange words; // of the text, once it has been split
     bool is_quoted, is_prefix;
-    bool is_minus; // a NOT that belongs to the next term
+    bool is_minus;    // a NOT that belongs to the next term
+    bool follows_and; // which only FTS5's grammar keeps as a lexeme
 } Lexeme;
 
 typedef ARRAY(Lexeme) Lexemes;
 
-// The last lexeme is LEXEME_END.
+// The last lexeme is LEXEME_END. Stray quotes and brackets are dropped.
 bool query_lex(Task *task, Bytes text, const StringList *columns, Lexemes *lexemes);
+// For SYNTAX_PATTERN: they are errors, as are stray operators, and a lone star is text.
+bool query_lex_strictly(Task *task, Bytes text, const StringList *columns, Lexemes *lexemes);
+
+bool refuse_query_depth(Task *task);
+
+// False unless they are all digits, and there is one.
+bool read_near_distance(Bytes digits, uint32_t *distance);

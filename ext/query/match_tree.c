@@ -68,32 +68,86 @@ static int compare_costs(const void *a, const void *b) {
 
 // Sorts a node's children, so that an AND seeks its rarest first, and works out its cost.
 static void order_children(Matcher *matcher, Match *match) {
-    NodeKind kind = match->node->kind;
+    bool needs_any = node_needs_any_child(match->node);
     qsort(match->children, match->child_count, sizeof(Match *), compare_costs);
-    if (kind == NODE_NOT) {
+    if (match->node->kind == NODE_NOT) {
         match->cost = NO_MORE_DOCUMENTS;
         return;
     }
     for (size_t i = 0; i < match->child_count; i++)
-        match->cost += i == 0 || kind == NODE_OR ? match->children[i]->cost : 0;
-    if (kind == NODE_OR)
+        match->cost += i == 0 || needs_any ? match->children[i]->cost : 0;
+    if (needs_any)
         match->by_document.items = allocate(matcher->task, match->child_count, sizeof(void *));
     for (size_t i = 0; match->by_document.items && i < match->child_count; i++)
         heap_push(&match->by_document, match->children[i], match_precedes);
 }
 
-static Match *build(Matcher *matcher, const Node *node) {
+// Without scores, there is none.
+static double term_idf(const Scoring *scoring, const Node *node) {
+    return scoring->is_wanted ? scoring->idf[node->number] : 0;
+}
+
+static Match *build_term(Matcher *matcher, const Node *node, double idf) {
+    Match *match = match_create(matcher->task, node,
+                                matcher->scoring->query->terms.items[node->number].slot_count);
+    if (match && task_ok(matcher->task)) {
+        match->typed_term = matcher->typed_terms - 1;
+        match->idf = idf;
+        add_atoms(matcher, match);
+    }
+    if (match && task_ok(matcher->task))
+        order_children(matcher, match);
+    return match;
+}
+
+static bool has_all_words(const Matcher *matcher, const Node *node) {
     const Query *query = matcher->scoring->query;
-    bool is_term = node->kind == NODE_TERM;
-    Match *match =
-        match_create(matcher->task, node,
-                     is_term ? query->terms.items[node->number].slot_count : node->child_count);
+    const Term *term = &query->terms.items[node->number];
+    for (size_t i = 0; i < term->slot_count; i++)
+        if (atom_in_member(&matcher->scoring->atoms, matcher->member_number,
+                           query->slots.items[term->first_slot + i].atom)
+                ->word_count == 0)
+            return false;
+    return true;
+}
+
+// Most readings are of words that the segment lacks, and are left out. No idf counts as more than
+// that of a heavier reading.
+static void add_readings(Matcher *matcher, Match *match, double weight) {
+    const Query *query = matcher->scoring->query;
+    const Node *node = match->node;
+    double most = INFINITY, least_so_far = INFINITY;
+    for (size_t i = 0; i < node->child_count && task_ok(matcher->task); i++) {
+        const Node *reading = query_child(query, node, i);
+        if (i > 0 && child_weight(query, node, i) < child_weight(query, node, i - 1))
+            most = least_so_far;
+        double idf = term_idf(matcher->scoring, reading);
+        least_so_far = MIN(least_so_far, idf);
+        if (has_all_words(matcher, reading))
+            match->children[match->child_count++] = build_term(
+                matcher, reading, weight * child_weight(query, node, i) * MIN(idf, most));
+    }
+}
+
+static Match *build(Matcher *matcher, const Node *node, double weight) {
+    const Query *query = matcher->scoring->query;
+    matcher->typed_terms += node_is_typed_term(node);
+    if (node->kind == NODE_TERM)
+        return build_term(matcher, node, weight * term_idf(matcher->scoring, node));
+    Match *match = match_create(matcher->task, node, node->child_count);
     if (!match || !task_ok(matcher->task))
         return match;
-    if (is_term)
-        add_atoms(matcher, match);
-    for (size_t i = 0; i < node->child_count && task_ok(matcher->task); i++)
-        match->children[match->child_count++] = build(matcher, query_child(query, node, i));
+    if (node->kind == NODE_READINGS)
+        add_readings(matcher, match, weight);
+    else
+        for (size_t i = 0; i < node->child_count && task_ok(matcher->task); i++)
+            match->children[match->child_count++] =
+                build(matcher, query_child(query, node, i), weight * child_weight(query, node, i));
+    if (node->kind == NODE_READINGS && match->child_count == 1) {
+        Match *only = match->children[--match->child_count];
+        match_free(match);
+        return only;
+    }
     if (task_ok(matcher->task))
         order_children(matcher, match);
     return match;
@@ -105,10 +159,10 @@ bool matcher_open(Task *task, Matcher *matcher, Scoring *scoring, uint32_t membe
                          .member_number = member,
                          .member = scoring->atoms.scan.lanes[member].postings.member,
                          .end = end,
-                         .wants_counts = scoring->is_wanted,
+                         .wants_scores = scoring->is_wanted,
                          .layout_document = NO_MORE_DOCUMENTS};
     matcher->documents = document_reader(matcher->member->segment);
-    matcher->root = build(matcher, &scoring->query->nodes.items[scoring->query->root]);
+    matcher->root = build(matcher, scoring->root, 1);
     return task_ok(task);
 }
 
@@ -116,8 +170,7 @@ void matcher_close(Matcher *matcher) {
     match_free(matcher->root);
     document_reader_close(&matcher->documents);
     layout_free(&matcher->layout);
-    ARRAY_FREE(&matcher->starts[0]);
-    ARRAY_FREE(&matcher->starts[1]);
-    ARRAY_FREE(&matcher->counts);
+    sightings_free(&matcher->sightings);
+    ARRAY_FREE(&matcher->scores);
     free(matcher->column_tfs);
 }

@@ -33,9 +33,9 @@ static uint32_t seek_live(const Matcher *matcher, uint32_t target) {
 }
 
 uint32_t match_advance(Matcher *matcher, Match *match, uint32_t target) {
-    return match->node->kind == NODE_OR    ? seek_any(matcher, match, target)
-           : match->node->kind == NODE_NOT ? seek_live(matcher, target)
-                                           : seek_all(matcher, match, target);
+    return node_needs_any_child(match->node) ? seek_any(matcher, match, target)
+           : match->node->kind == NODE_NOT   ? seek_live(matcher, target)
+                                             : seek_all(matcher, match, target);
 }
 
 // NULL on failure.
@@ -43,6 +43,9 @@ static const Layout *layout_of(Matcher *matcher, uint32_t document) {
     if (matcher->layout_document != document) {
         layout_decode(matcher->task, &matcher->layout,
                       document_layout(matcher->task, &matcher->documents, document));
+        if (matcher->scoring->query->has_open_end)
+            matcher->layout.end =
+                document_read(matcher->task, &matcher->documents, document).position_count;
         matcher->layout_document = document;
     }
     return task_ok(matcher->task) ? &matcher->layout : NULL;
@@ -52,25 +55,38 @@ static const Numbers *slot_positions(Task *task, void *match, size_t slot) {
     return atom_positions(task, ((Match *)match)->slots[slot]->atom);
 }
 
-// Finds a term's occurrences in its document, and returns whether there are any. They may be kept
-// in `matcher->starts[side]`, so the two terms of a NEAR pass different sides.
-static bool find_occurrences(Matcher *matcher, Match *match, size_t side, Occurrences *found) {
+// Adds a term's occurrences in its document to the sightings, and returns whether there are any.
+static bool sight_term(Matcher *matcher, Match *match, size_t side) {
     const Term *term = match_term(matcher, match);
     const Layout *layout =
         term_needs_layout(term) ? layout_of(matcher, (uint32_t)match->document) : NULL;
     if (!task_ok(matcher->task))
         return false;
-    *found =
-        term_occurrences(matcher->task, matcher->scoring->query, term,
-                         (PositionSource){slot_positions, match}, layout, &matcher->starts[side]);
-    return task_ok(matcher->task) && found->starts->count > 0;
+    Occurrences *found = sightings_add(matcher->task, &matcher->sightings, matcher->scoring->query,
+                                       term, (PositionSource){slot_positions, match}, layout);
+    if (found) {
+        found->side = side;
+        found->owner = match;
+    }
+    return found != NULL;
 }
 
-static bool count_term(Matcher *matcher, const Match *match, double strength) {
-    return ARRAY_PUSH(matcher->task, &matcher->counts, (TermCount){match->node->number, strength});
+static bool sight_readings(Matcher *matcher, Match *match, size_t side) {
+    if (match->node->kind == NODE_TERM)
+        return sight_term(matcher, match, side);
+    bool any = false;
+    for (size_t i = 0; i < match->child_count; i++)
+        if (match->children[i]->document == match->document)
+            any |= sight_term(matcher, match->children[i], side);
+    return any;
 }
 
-static double strength_by_column(Matcher *matcher, uint32_t document, const Numbers *starts) {
+static bool score_term(Matcher *matcher, const Match *match, double strength) {
+    return ARRAY_PUSH(matcher->task, &matcher->scores,
+                      (TermScore){match->typed_term, bm25_score(match->idf, strength)});
+}
+
+static double strength_by_column(Matcher *matcher, uint32_t document, const Occurrences *found) {
     const Segment *segment = matcher->member->segment;
     const Layout *layout = layout_of(matcher, document);
     uint32_t columns = segment->summary.columns;
@@ -78,8 +94,8 @@ static double strength_by_column(Matcher *matcher, uint32_t document, const Numb
         matcher->column_tfs = allocate(matcher->task, columns, sizeof *matcher->column_tfs);
     if (!layout || !matcher->column_tfs)
         return 0;
-    for (size_t i = 0; i < starts->count; i++) {
-        uint32_t column = layout->columns.items[layout_value_at(layout, starts->items[i])];
+    for (size_t i = 0; i < found->count; i++) {
+        uint32_t column = layout->columns.items[layout_value_at(layout, found->starts[i])];
         if (column < columns)
             matcher->column_tfs[column]++;
     }
@@ -90,46 +106,52 @@ static double strength_by_column(Matcher *matcher, uint32_t document, const Numb
     return strength;
 }
 
-static bool count_occurrences(Matcher *matcher, const Match *match, const Numbers *starts) {
+static bool score_sightings(Matcher *matcher) {
     const Segment *segment = matcher->member->segment;
     Scale scale = matcher->scoring->scale;
-    uint32_t document = (uint32_t)match->document;
-    return !matcher->wants_counts ||
-           count_term(matcher, match,
-                      scale_is_simple(scale, segment)
-                          ? bm25_strength(scale.columns[0], (uint32_t)starts->count,
-                                          document_total(matcher->task, segment, document))
-                          : strength_by_column(matcher, document, starts));
+    for (size_t i = 0; matcher->wants_scores && i < matcher->sightings.terms.count; i++) {
+        const Occurrences *found = &matcher->sightings.terms.items[i];
+        const Match *match = found->owner;
+        uint32_t document = (uint32_t)match->document;
+        score_term(matcher, match,
+                   scale_is_simple(scale, segment)
+                       ? bm25_strength(scale.columns[0], (uint32_t)found->count,
+                                       document_total(matcher->task, segment, document))
+                       : strength_by_column(matcher, document, found));
+    }
+    return task_ok(matcher->task);
 }
 
 static bool confirm_term(Matcher *matcher, Match *match) {
-    const Term *term = match_term(matcher, match);
-    if (term->slot_count == 1 && term->column == ANY_COLUMN)
-        return !matcher->wants_counts ||
-               count_term(matcher, match, atom_strength(matcher->task, match->atom));
-    Occurrences found;
-    return find_occurrences(matcher, match, 0, &found) &&
-           count_occurrences(matcher, match, found.starts);
+    if (term_is_bare_atom(match_term(matcher, match)))
+        return !matcher->wants_scores ||
+               score_term(matcher, match, atom_strength(matcher->task, match->atom));
+    matcher->sightings.terms.count = 0;
+    return sight_term(matcher, match, 0) && score_sightings(matcher);
 }
 
 static bool confirm_near(Matcher *matcher, const Match *match) {
-    Match *rarer = match->children[0], *other = match->children[1];
-    Occurrences own, others;
-    if (!find_occurrences(matcher, rarer, 0, &own) || !find_occurrences(matcher, other, 1, &others))
-        return false;
+    Sightings *sightings = &matcher->sightings;
+    sightings->terms.count = 0;
+    for (size_t side = 0; side < match->child_count; side++)
+        if (!sight_readings(matcher, match->children[side], side))
+            return false;
     const Layout *layout = layout_of(matcher, (uint32_t)match->document);
-    for (size_t i = 0; layout && i < own.starts->count && task_tick(matcher->task, i); i++)
-        if (occurrence_is_near(own, i, others, match->node->number, layout))
-            return count_occurrences(matcher, rarer, own.starts) &&
-                   count_occurrences(matcher, other, others.starts);
+    if (!layout || !sightings_relate(matcher->task, sightings, match->node, layout))
+        return false;
+    // It is enough to try the first side, which is the rarest.
+    for (const Occurrences *own = sightings->terms.items; own->side == 0; own++)
+        for (size_t i = 0; i < own->count && task_tick(matcher->task, i); i++)
+            if (occurrence_is_near(sightings, match->node, own, i, layout))
+                return score_sightings(matcher);
     return false;
 }
 
 static bool confirm_all(Matcher *matcher, const Match *match) {
-    size_t counted = matcher->counts.count;
+    size_t counted = matcher->scores.count;
     for (size_t i = 0; i < match->child_count; i++) {
         if (!match_confirm(matcher, match->children[i])) {
-            matcher->counts.count = counted;
+            matcher->scores.count = counted;
             return false;
         }
     }
@@ -148,16 +170,16 @@ static bool confirm_any(Matcher *matcher, const Match *match, size_t at) {
     if (!child || child->queued != match->document)
         return false;
     bool any = child->document == match->document && match_confirm(matcher, child);
-    for (size_t below = 2 * at + 1; below <= 2 * at + 2 && (matcher->wants_counts || !any); below++)
+    for (size_t below = 2 * at + 1; below <= 2 * at + 2 && (matcher->wants_scores || !any); below++)
         any |= confirm_any(matcher, match, below);
     return any;
 }
 
 static bool confirm_absent(Matcher *matcher, const Match *match) {
-    bool wanted_counts = matcher->wants_counts;
-    matcher->wants_counts = false;
+    bool wanted_scores = matcher->wants_scores;
+    matcher->wants_scores = false;
     bool is_present = matches(matcher, match->children[0], match->document);
-    matcher->wants_counts = wanted_counts;
+    matcher->wants_scores = wanted_scores;
     return !is_present;
 }
 
@@ -166,10 +188,12 @@ bool match_confirm(Matcher *matcher, Match *match) {
     case NODE_TERM:
         return confirm_term(matcher, match);
     case NODE_NEAR:
+    case NODE_CLUMP:
         return confirm_near(matcher, match);
     case NODE_AND:
         return confirm_all(matcher, match);
     case NODE_OR:
+    case NODE_READINGS:
         return confirm_any(matcher, match, 0);
     default:
         return confirm_absent(matcher, match);

@@ -15,6 +15,7 @@ typedef struct {
 // What all the segments of a search share.
 typedef struct {
     const Query *query;
+    const Node *root; // NULL if the query has no words
     SnapshotAtoms atoms;
     bool is_wanted; // or else all scores are 0
     Scale scale;
@@ -31,13 +32,16 @@ typedef struct Match {
     struct Match **children; // the cheapest first
     size_t child_count;
     struct Match **slots; // of a term: each slot's atom
-    Heap by_document;     // an OR's children
+    Heap by_document;     // the children, if any one of them will do
+    // Of a term:
+    uint32_t typed_term; // which it is a reading of; the same number in every segment
+    double idf;          // times its weight
 } Match;
 
 typedef struct {
-    uint32_t term;
-    double strength;
-} TermCount;
+    uint32_t typed_term;
+    double score;
+} TermScore;
 
 typedef struct {
     Task *task;
@@ -45,14 +49,15 @@ typedef struct {
     uint32_t member_number;
     const Member *member;
     Match *root;
+    uint32_t typed_terms;
     uint32_t end; // a seek need not find documents from this one on
     DocumentReader documents;
     uint32_t layout_document;
     Layout layout;
-    Numbers starts[2];    // scratch for the one or two terms being confirmed
+    Sightings sightings;  // of the terms being confirmed
     uint32_t *column_tfs; // scratch, all zero between uses
-    bool wants_counts;
-    ARRAY(TermCount) counts; // of the terms in the branches that matched; may repeat
+    bool wants_scores;
+    ARRAY(TermScore) scores; // of the terms in the branches that matched
 } Matcher;
 
 bool matcher_open(Task *task, Matcher *matcher, Scoring *scoring, uint32_t member, uint32_t end);
@@ -69,7 +74,7 @@ static inline uint32_t match_seek(Matcher *matcher, Match *match, uint32_t targe
     return (uint32_t)match->document;
 }
 
-// Whether the document that the node is on matches. If so, adds to `matcher->counts`.
+// Whether the document that the node is on matches. If so, adds to `matcher->scores`.
 bool match_confirm(Matcher *matcher, Match *match);
 
 // A turn of a loop may visit every node, so a larger query polls more often.
@@ -84,6 +89,10 @@ static inline bool matcher_tick(const Matcher *matcher, size_t *work) {
 // Whether it may match a document that has none of the query's words, as an exclusion does.
 static inline bool match_may_lack_words(const Match *match) {
     return match->cost >= NO_MORE_DOCUMENTS;
+}
+
+static inline bool node_needs_any_child(const Node *node) {
+    return node->kind == NODE_OR || node->kind == NODE_READINGS;
 }
 
 static inline bool match_precedes(const void *first, const void *second) {

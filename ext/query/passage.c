@@ -3,7 +3,7 @@
 #include "text/characters.h"
 #include "text/utf8.h"
 
-#define ELLIPSIS "…"
+const Style TEXT_STYLE = {false, "[", "]", "…"}, HTML_STYLE = {true, "<mark>", "</mark>", "…"};
 
 typedef struct {
     Task *task;
@@ -50,7 +50,7 @@ static void write_text(PassageWriter *writer, size_t at, size_t end) {
             continue;
         write_pending_space(writer);
         writer->has_text = true;
-        const char *escape = writer->style == STYLE_HTML ? html_escape(character) : NULL;
+        const char *escape = writer->style.is_html ? html_escape(character) : NULL;
         if (escape)
             buffer_append_text(writer->task, writer->out, escape);
         else
@@ -59,7 +59,6 @@ static void write_text(PassageWriter *writer, size_t at, size_t end) {
 }
 
 static void write_with_hits(PassageWriter *writer, size_t at, size_t end) {
-    bool is_html = writer->style == STYLE_HTML;
     for (size_t i = 0; i < writer->text_hits->hits.count && task_tick(writer->task, i); i++) {
         const Hit *hit = &writer->text_hits->hits.items[i];
         size_t hit_start = MAX(hit->offset, at), hit_end = MIN(hit->end, end);
@@ -67,9 +66,9 @@ static void write_with_hits(PassageWriter *writer, size_t at, size_t end) {
             continue;
         write_text(writer, at, hit_start);
         write_pending_space(writer);
-        buffer_append_text(writer->task, writer->out, is_html ? "<mark>" : "[");
+        buffer_append_text(writer->task, writer->out, writer->style.open);
         write_text(writer, hit_start, hit_end);
-        buffer_append_text(writer->task, writer->out, is_html ? "</mark>" : "]");
+        buffer_append_text(writer->task, writer->out, writer->style.close);
         at = hit_end;
     }
     write_text(writer, at, end);
@@ -85,12 +84,37 @@ static size_t word_end(const TextHits *text_hits, size_t word) {
     return (size_t)text_hits->words.items[word].offset + text_hits->words.items[word].length;
 }
 
+static bool is_visible_at(Bytes text, size_t at) {
+    return character_is_visible(utf8_next(text, &at));
+}
+
+// Where a passage starts if this is its first word: with the punctuation that touches that.
+static size_t passage_start(const TextHits *text_hits, size_t word) {
+    size_t start = text_hits->words.items[word].offset;
+    for (size_t least = word > 0 ? word_end(text_hits, word - 1) : 0; start > least;) {
+        size_t before = utf8_cut(text_hits->text, start - 1);
+        if (!is_visible_at(text_hits->text, before))
+            break;
+        start = before;
+    }
+    return start;
+}
+
+static size_t passage_end(const TextHits *text_hits, size_t word) {
+    size_t end = word_end(text_hits, word);
+    size_t most = word + 1 < text_hits->words.count ? text_hits->words.items[word + 1].offset
+                                                    : text_hits->text.size;
+    while (end < most && is_visible_at(text_hits->text, end))
+        utf8_next(text_hits->text, &end);
+    return end;
+}
+
 // Adds a hit's terms to the window's counts, or takes them out. Returns the change in distinct
 // terms.
 static int count_terms(const TextHits *text_hits, const Hit *hit, uint32_t *counts, int step) {
     int change = 0;
     for (size_t i = 0; i < hit->term_hit_count; i++) {
-        uint32_t *count = &counts[text_hits->term_hits.items[hit->first_term_hit + i].term];
+        uint32_t *count = &counts[text_hits->term_hits.items[hit->first_term_hit + i].typed_term];
         change -= *count > 0;
         *count += (uint32_t)step;
         change += *count > 0;
@@ -123,31 +147,32 @@ static size_t choose_start(Task *task, const TextHits *text_hits, size_t term_co
     return MIN(start, text_hits->words.count - words);
 }
 
-bool passage_snippet(Task *task, const TextHits *text_hits, size_t term_count, size_t words,
+bool passage_snippet(Task *task, const TextHits *text_hits, const Query *query, size_t words,
                      Style style, Buffer *out) {
     words = MIN(words, text_hits->words.count);
-    size_t first = choose_start(task, text_hits, term_count, words);
+    size_t first = choose_start(task, text_hits, query->nodes.count, words);
     bool is_cut_before = first > 0, is_cut_after = first + words < text_hits->words.count;
-    buffer_append_text(task, out, is_cut_before ? ELLIPSIS : "");
+    buffer_append_text(task, out, is_cut_before ? style.ellipsis : "");
     write_with_hits(&(PassageWriter){task, text_hits, out, style, .folds_space = true},
-                    is_cut_before ? text_hits->words.items[first].offset : 0,
-                    is_cut_after ? word_end(text_hits, first + words - 1) : text_hits->text.size);
-    return buffer_append_text(task, out, is_cut_after ? ELLIPSIS : "") && task_ok(task);
+                    is_cut_before ? passage_start(text_hits, first) : 0,
+                    is_cut_after ? passage_end(text_hits, first + words - 1)
+                                 : text_hits->text.size);
+    return buffer_append_text(task, out, is_cut_after ? style.ellipsis : "") && task_ok(task);
 }
 
 bool passage_cell(Task *task, const TextHits *text_hits, const Hit *hit, Cell cell, size_t context,
                   Buffer *out) {
     size_t start = hit->offset, end = hit->end;
+    if (cell != CELL_HIT && context == 0)
+        return true;
     if (cell == CELL_BEFORE) {
         end = start;
-        start = context > hit->first_word
-                    ? 0
-                    : text_hits->words.items[hit->first_word - context].offset;
+        start = context > hit->first_word ? 0 : passage_start(text_hits, hit->first_word - context);
     } else if (cell == CELL_AFTER) {
         size_t last = hit->last_word + context;
         start = end;
-        end = last < text_hits->words.count ? word_end(text_hits, last) : text_hits->text.size;
+        end = last < text_hits->words.count ? passage_end(text_hits, last) : text_hits->text.size;
     }
-    write_text(&(PassageWriter){task, text_hits, out, STYLE_TEXT, .folds_space = true}, start, end);
+    write_text(&(PassageWriter){task, text_hits, out, TEXT_STYLE, .folds_space = true}, start, end);
     return task_ok(task);
 }

@@ -3,11 +3,16 @@
 
 #include "query/hits.h"
 
-typedef enum { STYLE_TEXT, STYLE_HTML } Style;
+typedef struct {
+    bool is_html;                        // so the text is escaped
+    const char *open, *close, *ellipsis; // never escaped
+} Style;
+
+extern const Style TEXT_STYLE, HTML_STYLE;
 
 // All of these append to `out`.
 bool passage_highlight(Task *task, const TextHits *text_hits, Style style, Buffer *out);
-bool passage_snippet(Task *task, const TextHits *text_hits, size_t term_count, size_t words,
+bool passage_snippet(Task *task, const TextHits *text_hits, const Query *query, size_t words,
                      Style style, Buffer *out);
 
 typedef enum { CELL_BEFORE, CELL_HIT, CELL_AFTER } Cell;

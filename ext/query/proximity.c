@@ -1,13 +1,15 @@
 #include "query/proximity.h"
 
-// Keeps the starts that have one of `positions` exactly `from_start` after them. `positions` may be
+#include "base/sort.h"
+
+// Keeps the starts that have one of `positions` exactly `from_first` after them. `positions` may be
 // `starts` itself, because the loop writes only behind where it reads.
 static void keep_followed(Task *task, Numbers *starts, const Numbers *positions,
-                          uint32_t from_start) {
+                          uint32_t from_first) {
     size_t kept = 0;
     for (size_t i = 0, at = 0; i < starts->count && at < positions->count && task_tick(task, i);
          i++) {
-        uint32_t wanted = starts->items[i] + from_start;
+        uint32_t wanted = starts->items[i] + from_first;
         at = first_at_least(positions->items, at, positions->count, wanted);
         if (at < positions->count && positions->items[at] == wanted)
             starts->items[kept++] = starts->items[i];
@@ -15,14 +17,18 @@ static void keep_followed(Task *task, Numbers *starts, const Numbers *positions,
     starts->count = kept;
 }
 
-static void keep_within_a_value(Task *task, Numbers *starts, const Term *term,
+// Turns the positions of the first slot into the term's starts, and keeps those in its scope.
+static void keep_within_a_value(Task *task, Numbers *starts, const Query *query, const Term *term,
                                 const Layout *layout) {
     size_t kept = 0;
     for (size_t i = 0; i < starts->count && task_tick(task, i); i++) {
         size_t value = layout_value_at(layout, starts->items[i]);
-        if (value == layout_value_at(layout, starts->items[i] + term->span - 1) &&
-            (term->column == ANY_COLUMN || term->column == layout->columns.items[value]))
-            starts->items[kept++] = starts->items[i];
+        uint32_t before = starts->items[i] - layout->starts.items[value];
+        uint32_t start = starts->items[i] - term->lead;
+        if ((term->scope.starts_value ? before == term->lead : before >= term->lead) &&
+            (uint64_t)start + term->span <= layout_value_end(layout, value) &&
+            columns_include(query, term->scope.columns, layout->columns.items[value]))
+            starts->items[kept++] = start;
     }
     starts->count = kept;
 }
@@ -45,19 +51,21 @@ static void keep_phrases(Task *task, const Slot *slots, size_t count, PositionSo
             break;
         size_t repeat = starts->count > done ? furthest_repeat(slots, count, done) : 0;
         if (repeat > 0)
-            keep_followed(task, starts, starts, slots[repeat].from_start);
+            keep_followed(task, starts, starts, slots[repeat].from_first);
         else
             keep_followed(task, starts, positions.of_slot(task, positions.context, done),
-                          slots[done].from_start);
+                          slots[done].from_first);
         done += MAX(repeat, 1);
     }
 }
 
-Occurrences term_occurrences(Task *task, const Query *query, const Term *term,
-                             PositionSource positions, const Layout *layout, Numbers *scratch) {
+// The atom's own positions if those will do, or else `scratch`.
+static const Numbers *find_starts(Task *task, const Query *query, const Term *term,
+                                  PositionSource positions, const Layout *layout,
+                                  Numbers *scratch) {
     const Numbers *first = positions.of_slot(task, positions.context, 0);
-    if (term->slot_count == 1 && term->column == ANY_COLUMN)
-        return (Occurrences){first, term->span};
+    if (term_is_bare_atom(term))
+        return first;
     scratch->count = 0;
     if (first->count > 0 && task_ok(task) && ARRAY_RESERVE(task, scratch, first->count)) {
         memcpy(scratch->items, first->items, first->count * sizeof *first->items);
@@ -65,23 +73,100 @@ Occurrences term_occurrences(Task *task, const Query *query, const Term *term,
         keep_phrases(task, &query->slots.items[term->first_slot], term->slot_count, positions,
                      scratch);
         if (term_needs_layout(term))
-            keep_within_a_value(task, scratch, term, layout);
+            keep_within_a_value(task, scratch, query, term, layout);
     }
-    return (Occurrences){scratch, term->span};
+    return scratch;
 }
 
-bool occurrence_is_near(Occurrences own, size_t index, Occurrences others, uint32_t distance,
-                        const Layout *layout) {
-    const uint32_t *starts = others.starts->items;
-    size_t count = others.starts->count;
-    uint32_t start = own.starts->items[index], end = start + own.span;
-    size_t value = layout_value_at(layout, start);
-    size_t after = first_at_least(starts, 0, count, end);
-    if (after < count && starts[after] - end <= distance &&
-        layout_value_at(layout, starts[after]) == value)
-        return true;
-    size_t before =
-        start < others.span ? 0 : first_at_least(starts, 0, count, start - others.span + 1);
-    return before > 0 && start - (starts[before - 1] + others.span) <= distance &&
-           layout_value_at(layout, starts[before - 1]) == value;
+Occurrences *sightings_add(Task *task, Sightings *sightings, const Query *query, const Term *term,
+                           PositionSource positions, const Layout *layout) {
+    size_t at = sightings->terms.count;
+    if (at == sightings->scratch.count && !ARRAY_PUSH(task, &sightings->scratch, (Numbers){0}))
+        return NULL;
+    const Numbers *starts =
+        find_starts(task, query, term, positions, layout, &sightings->scratch.items[at]);
+    if (starts->count == 0 || !task_ok(task) ||
+        !ARRAY_PUSH(task, &sightings->terms,
+                    (Occurrences){starts->items, starts->count, .span = term->span}))
+        return NULL;
+    return &sightings->terms.items[at];
+}
+
+void sightings_free(Sightings *sightings) {
+    for (size_t i = 0; i < sightings->scratch.count; i++)
+        ARRAY_FREE(&sightings->scratch.items[i]);
+    ARRAY_FREE(&sightings->scratch);
+    ARRAY_FREE(&sightings->terms);
+    ARRAY_FREE(&sightings->clumps);
+}
+
+// Whether `later` is in the same value as the occurrence at `start`, and at most `distance` past
+// its end.
+static bool reaches(uint32_t start, uint32_t span, uint32_t later, uint32_t distance,
+                    const Layout *layout) {
+    return later <= (uint64_t)start + span + distance &&
+           layout_value_at(layout, start) == layout_value_at(layout, later);
+}
+
+// Whether the last of the occurrences that start by `latest` reaches `position`.
+static bool last_reaches(const Occurrences *term, uint32_t latest, uint32_t position,
+                         uint32_t distance, const Layout *layout) {
+    size_t count = first_at_least(term->starts, 0, term->count, latest + 1);
+    return count > 0 && reaches(term->starts[count - 1], term->span, position, distance, layout);
+}
+
+// Whether every side has an occurrence that starts by `last` and reaches it.
+static bool ends_clump(const Sightings *sightings, uint32_t last, uint32_t distance,
+                       const Layout *layout) {
+    const Occurrences *terms = sightings->terms.items;
+    bool is_reached = false;
+    for (size_t i = 0; i < sightings->terms.count; i++) {
+        if (i > 0 && terms[i].side != terms[i - 1].side) {
+            if (!is_reached)
+                return false;
+            is_reached = false;
+        }
+        is_reached = is_reached || last_reaches(&terms[i], last, last, distance, layout);
+    }
+    return is_reached;
+}
+
+bool sightings_relate(Task *task, Sightings *sightings, const Node *near, const Layout *layout) {
+    Numbers *clumps = &sightings->clumps;
+    clumps->count = 0;
+    size_t work = 0;
+    for (size_t i = 0; near->kind == NODE_CLUMP && i < sightings->terms.count; i++) {
+        const Occurrences *term = &sightings->terms.items[i];
+        for (size_t at = 0; at < term->count && task_tick(task, work++); at++)
+            if (ends_clump(sightings, term->starts[at], near->number, layout))
+                ARRAY_PUSH(task, clumps, term->starts[at]);
+    }
+    return numbers_sort_long(task, clumps->items, clumps->count);
+}
+
+static bool has_neighbour(const Occurrences *others, uint32_t start, uint32_t span,
+                          uint32_t distance, const Layout *layout) {
+    size_t after = first_at_least(others->starts, 0, others->count, start + span);
+    return (after < others->count &&
+            reaches(start, span, others->starts[after], distance, layout)) ||
+           (start >= others->span &&
+            last_reaches(others, start - others->span, start, distance, layout));
+}
+
+bool occurrence_is_near(const Sightings *sightings, const Node *near, const Occurrences *own,
+                        size_t index, const Layout *layout) {
+    uint32_t start = own->starts[index];
+    if (near->kind == NODE_CLUMP) {
+        const Numbers *clumps = &sightings->clumps;
+        size_t next = first_at_least(clumps->items, 0, clumps->count, start);
+        return next < clumps->count &&
+               reaches(start, own->span, clumps->items[next], near->number, layout);
+    }
+    for (size_t i = 0; i < sightings->terms.count; i++) {
+        const Occurrences *others = &sightings->terms.items[i];
+        if (others->side != own->side &&
+            has_neighbour(others, start, own->span, near->number, layout))
+            return true;
+    }
+    return false;
 }

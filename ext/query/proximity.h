@@ -5,10 +5,10 @@
 #include "query/query.h"
 #include "store/layout.h"
 
-// A column filter needs the document's layout. So does a phrase with a stop word inside, which must
-// not stand for the unused position between two values. No other phrase can span that gap.
+// A narrow scope needs the document's layout. So does a term with a position for any word, which
+// must not be the unused one between two values. No other phrase can span that gap.
 static inline bool term_needs_layout(const Term *term) {
-    return term->span > term->slot_count || term->column != ANY_COLUMN;
+    return term->span > term->slot_count || scope_is_narrow(term->scope);
 }
 
 typedef struct {
@@ -18,17 +18,32 @@ typedef struct {
     void *context;
 } PositionSource;
 
+// Where one term occurs.
 typedef struct {
-    const Numbers *starts;
+    const uint32_t *starts;
+    size_t count;
     uint32_t span;
+    size_t side;       // which of a NEAR's typed terms it is a reading of
+    const void *owner; // for the caller
 } Occurrences;
 
-// The starts are the atom's own positions if those will do, or else are put in `scratch`. The
-// layout may be NULL unless the term needs it.
-Occurrences term_occurrences(Task *task, const Query *query, const Term *term,
-                             PositionSource positions, const Layout *layout, Numbers *scratch);
+// The occurrences of one typed term's readings, or those of each side of a NEAR in turn. It starts
+// as zeros, and is emptied by setting `terms.count` to 0.
+typedef struct {
+    ARRAY(Occurrences) terms;
+    ARRAY(Numbers) scratch;
+    Numbers clumps; // for each, where the last of its terms starts
+} Sightings;
 
-// Whether one of `others` lies in the same value as the `index`th of `own`, clear of it, with at
-// most `distance` words between.
-bool occurrence_is_near(Occurrences own, size_t index, Occurrences others, uint32_t distance,
-                        const Layout *layout);
+// Looks for a term. If it occurs, adds it and returns it, for the caller to set `side` and `owner`.
+// The layout may be NULL unless the term needs it.
+Occurrences *sightings_add(Task *task, Sightings *sightings, const Query *query, const Term *term,
+                           PositionSource positions, const Layout *layout);
+void sightings_free(Sightings *sightings);
+
+// Once all sides of a NODE_NEAR or NODE_CLUMP have been added, and before the next is called.
+bool sightings_relate(Task *task, Sightings *sightings, const Node *near, const Layout *layout);
+
+// Whether the `index`th of `own` is near enough to the other sides, and in the same value.
+bool occurrence_is_near(const Sightings *sightings, const Node *near, const Occurrences *own,
+                        size_t index, const Layout *layout);

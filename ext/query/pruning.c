@@ -6,17 +6,40 @@ enum { MOST_TERMS_FOR_WINDOWS = 32 };
 // A bound is summed in another order than the score, and so rounds differently.
 #define MARGIN 1e-9
 
-static void list_terms(Pruner *pruner, Match *match, bool is_required) {
-    const Matcher *matcher = pruner->matcher;
+// Beside a NEAR, even a weak reading can decide whether the others count, so it has no rivals.
+static void list_terms(Pruner *pruner, Match *match, const Match *parent, bool is_required,
+                       bool is_near) {
     NodeKind kind = match->node->kind;
+    bool has_rivals = parent && parent->node->kind == NODE_READINGS && !is_near;
     if (kind == NODE_TERM)
-        ARRAY_PUSH(matcher->task, &pruner->terms,
+        ARRAY_PUSH(pruner->matcher->task, &pruner->terms,
                    (Contender){match->atom ? match->slots : match->children,
-                               match->atom ? 1 : match->child_count,
-                               matcher->scoring->idf[match->node->number],
+                               match->atom ? 1 : match->child_count, match->idf,
+                               has_rivals ? &pruner->rivalries[match->typed_term] : NULL,
                                .is_required = is_required});
     for (size_t i = 0; kind != NODE_TERM && kind != NODE_NOT && i < match->child_count; i++)
-        list_terms(pruner, match->children[i], is_required && kind != NODE_OR);
+        list_terms(pruner, match->children[i], match,
+                   is_required && !node_needs_any_child(match->node),
+                   is_near || kind == NODE_NEAR || kind == NODE_CLUMP);
+}
+
+static void begin_sum(Pruner *pruner) {
+    pruner->sums++;
+}
+
+// What a bound on this term adds to the sum.
+static inline double gain(const Pruner *pruner, const Contender *term, double bound) {
+    Rivalry *rivalry = term->rivalry;
+    if (!rivalry)
+        return bound;
+    double before = rivalry->sum == pruner->sums ? rivalry->greatest : 0;
+    *rivalry = (Rivalry){pruner->sums, MAX(before, bound)};
+    return rivalry->greatest - before;
+}
+
+// Once the sum is whole: what the term's bound, or its best rival's, has added.
+static double share_of(const Contender *term, double bound) {
+    return term->rivalry ? term->rivalry->greatest : bound;
 }
 
 // The optional terms from the weakest up, and then the required ones from the commonest down.
@@ -52,15 +75,25 @@ static Match *second_required_atom(const Pruner *pruner) {
     return pruner->terms.count > 1 && leader[-1].is_required ? leader[-1].atoms[0] : NULL;
 }
 
+static void add_up_overall(Pruner *pruner) {
+    Contender *terms = pruner->terms.items;
+    begin_sum(pruner);
+    for (size_t i = 0; i < pruner->terms.count; i++)
+        terms[i].overall_so_far = pruner->overall += gain(pruner, &terms[i], terms[i].overall);
+    for (size_t i = 0; i < pruner->terms.count; i++)
+        terms[i].overall_beside = pruner->overall - share_of(&terms[i], terms[i].overall);
+}
+
 bool pruner_open(Pruner *pruner, Matcher *matcher) {
     Task *task = matcher->task;
-    *pruner = (Pruner){.matcher = matcher};
-    list_terms(pruner, matcher->root, true);
-    for (size_t i = 0; i < pruner->terms.count && task_ok(task); i++) {
+    *pruner = (Pruner){.matcher = matcher,
+                       .rivalries = allocate(task, matcher->typed_terms, sizeof(Rivalry))};
+    if (pruner->rivalries)
+        list_terms(pruner, matcher->root, NULL, true, false);
+    for (size_t i = 0; i < pruner->terms.count && task_ok(task); i++)
         bound_overall(task, &pruner->terms.items[i]);
-        pruner->overall += pruner->terms.items[i].overall;
-    }
     ARRAY_SORT(&pruner->terms, compare_terms);
+    add_up_overall(pruner);
     pruner->second = pruner->terms.count > 0 ? second_required_atom(pruner) : NULL;
     pruner->leaders.items = allocate(task, pruner->terms.count, sizeof(void *));
     return task_ok(task);
@@ -69,6 +102,7 @@ bool pruner_open(Pruner *pruner, Matcher *matcher) {
 void pruner_close(Pruner *pruner) {
     ARRAY_FREE(&pruner->terms);
     free(pruner->leaders.items);
+    free(pruner->rivalries);
 }
 
 static bool leader_precedes(const void *first, const void *second) {
@@ -81,17 +115,18 @@ static void choose_leaders(Pruner *pruner) {
     size_t count = pruner->terms.count;
     double sum = 0;
     pruner->followers = 0;
+    begin_sum(pruner);
     for (size_t i = 0; i < count; i++) {
-        terms[i].ceilings_below = sum;
         terms[i].least = 0;
-        sum += terms[i].ceiling;
+        terms[i].ceiling_so_far = sum += gain(pruner, &terms[i], terms[i].ceiling);
         pruner->followers += sum < pruner->goal;
     }
     if (last_term(pruner)->is_required)
         pruner->followers = MAX(pruner->followers, count - 1);
     pruner->leaders.count = 0;
     for (size_t i = pruner->followers; i < count; i++) {
-        terms[i].least = bm25_strength_for(terms[i].idf, pruner->goal - (sum - terms[i].ceiling));
+        double beside = sum - share_of(&terms[i], terms[i].ceiling);
+        terms[i].least = bm25_strength_for(terms[i].idf, pruner->goal - beside);
         terms[i].queued = terms[i].atoms[0]->document;
         heap_push(&pruner->leaders, &terms[i], leader_precedes);
     }
@@ -100,9 +135,8 @@ static void choose_leaders(Pruner *pruner) {
 static void raise_threshold(Pruner *pruner, double threshold) {
     pruner->threshold = threshold;
     pruner->goal = threshold - MARGIN * MAX(threshold, pruner->overall);
-    double sum = 0;
     size_t weak = 0;
-    while (weak < pruner->terms.count && (sum += pruner->terms.items[weak].overall) < pruner->goal)
+    while (weak < pruner->terms.count && pruner->terms.items[weak].overall_so_far < pruner->goal)
         weak++;
     pruner->fewest_followers = weak < pruner->terms.count && last_term(pruner)->is_required
                                    ? pruner->terms.count - 1
@@ -122,7 +156,7 @@ static uint32_t find_window_start(const Pruner *pruner, uint32_t target) {
         if (i == pruner->fewest_followers && term == last_term(pruner) && own != NO_MORE_DOCUMENTS)
             own = atom_skip_weak_blocks(
                 pruner->matcher->task, atom->atom, own,
-                bm25_strength_for(term->idf, pruner->goal - (pruner->overall - term->overall)));
+                bm25_strength_for(term->idf, pruner->goal - term->overall_beside));
         start = MIN(start, own);
     }
     return start;
@@ -182,25 +216,26 @@ static double leaders_ceiling(const Pruner *pruner, size_t at, uint32_t document
     const Contender *term = pruner->leaders.items[at];
     if (term->queued != (int32_t)document)
         return 0;
-    double ceiling = term_ceiling(pruner->matcher, term, document, next);
+    double ceiling = gain(pruner, term, term_ceiling(pruner->matcher, term, document, next));
     for (size_t below = 2 * at + 1; below <= 2 * at + 2 && below < pruner->leaders.count; below++)
         ceiling += leaders_ceiling(pruner, below, document, next);
     return ceiling;
 }
 
-static bool may_reach(const Pruner *pruner, uint32_t document, uint32_t *next) {
+static bool may_reach(Pruner *pruner, uint32_t document, uint32_t *next) {
     uint32_t found =
         pruner->second ? match_seek(pruner->matcher, pruner->second, document) : document;
     if (found != document) {
         *next = found;
         return false;
     }
+    begin_sum(pruner);
     double known = leaders_ceiling(pruner, 0, document, next);
     for (size_t i = pruner->followers; i-- > 0;) {
         const Contender *term = &pruner->terms.items[i];
-        if (known + term->ceiling + term->ceilings_below < pruner->goal)
+        if (known + term->ceiling_so_far < pruner->goal)
             return false;
-        known += term_ceiling(pruner->matcher, term, document, next);
+        known += gain(pruner, term, term_ceiling(pruner->matcher, term, document, next));
     }
     return known >= pruner->goal;
 }

@@ -7,21 +7,32 @@
 // Otherwise all lead but the weakest, which together could not reach the threshold. Bounds are
 // taken anew for each *window* of documents, which ends where a leader's block does.
 //
+// Of a typed term's readings only the best scores, so a sum of bounds takes only their greatest.
+//
 // It moves the matcher's own cursors, so a candidate is confirmed where they stand.
 #pragma once
 
 #include "query/matcher.h"
 
+// The greatest bound among one typed term's readings, in the sum that is being made.
+typedef struct {
+    uint64_t sum; // which sum that is
+    double greatest;
+} Rivalry;
+
 typedef struct {
     Match **atoms; // the rarest first
     size_t atom_count;
     double idf;
+    Rivalry *rivalry; // NULL unless it is one of several readings
     bool is_required;
     int32_t queued;        // its key among the leaders, which may lag behind its first atom
     double overall;        // the most that it adds to any score
+    double overall_so_far; // the most that it and those before it in the list add
+    double overall_beside; // the most that all other typed terms add
     double greatest;       // its strength, in the window
     double ceiling;        // the score of that
-    double ceilings_below; // the sum of those of the terms before it in the list
+    double ceiling_so_far; // as `overall_so_far`, in the window
     double least;          // a leader's document that is weaker cannot reach the threshold
 } Contender;
 
@@ -29,6 +40,8 @@ typedef struct {
     Matcher *matcher;
     // The followers, and then the leaders. A candidate is checked from the end of the list back.
     ARRAY(Contender) terms;
+    Rivalry *rivalries; // by typed term
+    uint64_t sums;      // how many have been begun
     size_t followers;
     size_t fewest_followers; // in any window, at the present threshold
     Heap leaders;

@@ -49,16 +49,32 @@ static void weigh_terms(Task *task, Scoring *scoring, Totals totals) {
     }
 }
 
+static void choose_root(Task *task, Scoring *scoring) {
+    const Query *query = scoring->query;
+    if (query->root == NO_NODE)
+        return;
+    scoring->root = &query->nodes.items[query->root];
+    if (query->fallback_root == query->root)
+        return;
+    for (uint32_t member = 0; member < scoring->atoms.scan.lane_count && task_ok(task); member++)
+        if (segment_has_match(task, scoring, member))
+            return;
+    scoring->root = &query->nodes.items[query->fallback_root];
+}
+
 bool search_open(Task *task, Search *search, const Query *query, const Snapshot *snapshot,
                  const Weights *weights) {
     size_t count = snapshot->members.count;
-    *search = (Search){.scoring = {.query = query, .is_wanted = weights != NULL},
+    *search = (Search){.scoring = {.query = query},
                        .lanes = allocate(task, count, sizeof *search->lanes),
                        .heap.items = allocate(task, count, sizeof(void *))};
     file_scan_open(task, &search->files, snapshot->members.items, count);
     for (size_t i = 0; i < search->files.lane_count; i++)
         search->lanes[i].file = &search->files.lanes[i];
-    if (snapshot_atoms_open(task, &search->scoring.atoms, query, snapshot) && weights) {
+    if (snapshot_atoms_open(task, &search->scoring.atoms, query, snapshot))
+        choose_root(task, &search->scoring);
+    if (weights && task_ok(task)) {
+        search->scoring.is_wanted = true;
         scale_columns(task, &search->scoring.scale, snapshot, *weights);
         weigh_terms(task, &search->scoring, snapshot_totals(snapshot));
     }

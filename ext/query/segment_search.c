@@ -2,21 +2,23 @@
 
 #include "query/pruning.h"
 
-static int compare_counts(const void *a, const void *b) {
-    uint32_t left = ((const TermCount *)a)->term, right = ((const TermCount *)b)->term;
-    return (left > right) - (left < right);
+// In the query's order, and each typed term's best reading first.
+static int compare_scores(const void *a, const void *b) {
+    const TermScore *left = a, *right = b;
+    return left->typed_term == right->typed_term ? ORDER(right->score, left->score)
+                                                 : ORDER(left->typed_term, right->typed_term);
 }
 
 // Rounding depends on the order of a sum. Terms are added in the query's order, so that a score is
 // the same to the last bit with or without pruning.
 static double score_of(Matcher *matcher) {
-    const TermCount *counts = matcher->counts.items;
-    double score = 0;
-    ARRAY_SORT(&matcher->counts, compare_counts);
-    for (size_t i = 0; i < matcher->counts.count; i++)
-        if (i == 0 || counts[i].term != counts[i - 1].term)
-            score += bm25_score(matcher->scoring->idf[counts[i].term], counts[i].strength);
-    return score;
+    const TermScore *scores = matcher->scores.items;
+    double sum = 0;
+    ARRAY_SORT(&matcher->scores, compare_scores);
+    for (size_t i = 0; i < matcher->scores.count; i++)
+        if (i == 0 || scores[i].typed_term != scores[i - 1].typed_term)
+            sum += scores[i].score;
+    return sum;
 }
 
 // A file that was left out has no words, so an exclusion would match it but for its status.
@@ -27,26 +29,41 @@ static bool is_left_out(Matcher *matcher, uint32_t document) {
 }
 
 static bool confirm(Matcher *matcher, uint32_t document) {
-    matcher->counts.count = 0;
+    matcher->scores.count = 0;
     return match_confirm(matcher, matcher->root) && !is_left_out(matcher, document);
 }
 
-static void find_all(Matcher *matcher, uint32_t target, Matches *found) {
-    for (size_t work = 0; target < matcher->end && matcher_tick(matcher, &work); target++) {
+// The first match from `target` on, or NO_MORE_DOCUMENTS.
+static uint32_t next_match(Matcher *matcher, uint32_t target, size_t *work) {
+    for (; target < matcher->end && matcher_tick(matcher, work); target++) {
         target = match_seek(matcher, matcher->root, target);
-        if (target >= matcher->end || !confirm(matcher, target))
-            continue;
-        ARRAY_PUSH(matcher->task, found, (Scored){score_of(matcher), target});
+        if (target < matcher->end && confirm(matcher, target))
+            return target;
     }
+    return NO_MORE_DOCUMENTS;
 }
 
-// NULL unless the query is one word or prefix, in any column.
-static const Slot *only_slot(const Query *query) {
-    const Node *root = &query->nodes.items[query->root];
-    const Term *term = root->kind == NODE_TERM ? &query->terms.items[root->number] : NULL;
-    return term && term->slot_count == 1 && term->column == ANY_COLUMN
-               ? &query->slots.items[term->first_slot]
-               : NULL;
+static void find_all(Matcher *matcher, uint32_t target, Matches *found) {
+    for (size_t work = 0; (target = next_match(matcher, target, &work)) != NO_MORE_DOCUMENTS;
+         target++)
+        ARRAY_PUSH(matcher->task, found, (Scored){score_of(matcher), target});
+}
+
+bool segment_has_match(Task *task, Scoring *scoring, uint32_t member) {
+    Matcher matcher;
+    size_t work = 0;
+    bool has_match = matcher_open(task, &matcher, scoring, member, NO_MORE_DOCUMENTS) &&
+                     next_match(&matcher, 0, &work) != NO_MORE_DOCUMENTS;
+    matcher_close(&matcher);
+    return has_match;
+}
+
+// NULL unless the query is one atom, anywhere.
+static const Slot *only_slot(const Scoring *scoring) {
+    const Query *query = scoring->query;
+    const Node *root = scoring->root;
+    const Term *term = root && root->kind == NODE_TERM ? &query->terms.items[root->number] : NULL;
+    return term && term_is_bare_atom(term) ? &query->slots.items[term->first_slot] : NULL;
 }
 
 static void copy_documents(Task *task, AtomCursor *atom, uint32_t first, uint32_t end,
@@ -60,10 +77,10 @@ static void copy_documents(Task *task, AtomCursor *atom, uint32_t first, uint32_
 
 void segment_find_all(Task *task, Scoring *scoring, uint32_t member, uint32_t first, uint32_t end,
                       Matches *found) {
-    if (scoring->query->root == NO_NODE)
+    if (!scoring->root)
         return;
     // Without scores, a lone atom's matches are its list of documents.
-    const Slot *slot = scoring->is_wanted ? NULL : only_slot(scoring->query);
+    const Slot *slot = scoring->is_wanted ? NULL : only_slot(scoring);
     if (slot) {
         AtomCursor atom;
         atom_cursor_open(&atom, &scoring->atoms, member, slot->atom, scoring->scale);
@@ -98,8 +115,7 @@ static void add_best_score(Task *task, BestScores *best, double score) {
 
 void best_scores_foresee(Task *task, BestScores *best, Scoring *scoring) {
     enum { CHOICE = 2 }; // floors for each score that is wanted, so that the best of them are high
-    const Query *query = scoring->query;
-    const Slot *slot = query->root == NO_NODE ? NULL : only_slot(query);
+    const Slot *slot = only_slot(scoring);
     uint64_t df = slot ? scoring->atoms.df[slot->atom] : 0;
     if (!slot || df / POSTINGS_BLOCK < best->wanted)
         return;
@@ -115,8 +131,8 @@ void best_scores_foresee(Task *task, BestScores *best, Scoring *scoring) {
         if (floors.items[i] > highest.threshold)
             add_best_score(task, &highest, floors.items[i]);
     // Just under it, so that the documents that have that score count as above the threshold.
-    best->threshold = (1 - 1e-12) * bm25_score(scoring->idf[query->nodes.items[query->root].number],
-                                               highest.threshold);
+    best->threshold =
+        (1 - 1e-12) * bm25_score(scoring->idf[scoring->root->number], highest.threshold);
     best_scores_free(&highest);
     ARRAY_FREE(&floors);
 }
@@ -149,7 +165,7 @@ static void find_best(Matcher *matcher, BestScores *best, Matches *found) {
 
 void segment_find_best(Task *task, Scoring *scoring, uint32_t member, BestScores *best,
                        Matches *found) {
-    if (scoring->query->root == NO_NODE)
+    if (!scoring->root)
         return;
     Matcher matcher;
     if (matcher_open(task, &matcher, scoring, member, NO_MORE_DOCUMENTS))

@@ -10,6 +10,9 @@ typedef struct {
 
 typedef ARRAY(Scored) Matches;
 
+// The query must have a root.
+bool segment_has_match(Task *task, Scoring *scoring, uint32_t member);
+
 // Appends every match from document `first` up to `end`, in order.
 void segment_find_all(Task *task, Scoring *scoring, uint32_t member, uint32_t first, uint32_t end,
                       Matches *found);

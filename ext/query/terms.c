@@ -3,28 +3,26 @@
 #include "text/characters.h"
 #include "text/utf8.h"
 
-static TokenRole role_of(const TokenBatch *batch, size_t token) {
-    if (batch_is_punctuation(batch, token))
-        return ROLE_PUNCTUATION;
-    if (batch->words.size[token] == 0)
-        return ROLE_STOP_WORD;
-    return batch->may_be_stop_word[token] ? ROLE_BARE_STOP_WORD : ROLE_WORD;
-}
+// A term under way.
+typedef struct {
+    TermMaker *maker;
+    const Numbers *row;
+    Reach reach;
+} Draft;
 
-static bool take_words(Task *task, void *context, const TokenBatch *batch) {
-    TermMaker *maker = context;
-    for (size_t token = 0; token < batch->count; token++) {
-        string_list_add(task, &maker->words, batch_word(batch, &batch->words, token));
-        string_list_add(task, &maker->forms, batch_word(batch, batch->forms, token));
-        string_list_add(task, &maker->aliases, batch_word(batch, &batch->aliases, token));
-        ARRAY_PUSH(task, &maker->roles, role_of(batch, token));
+size_t editable_length(const TypedWords *words, uint32_t word) {
+    const TypedWord *typed = &words->list.items[word];
+    if (typed->is_quoted || typed->role > ROLE_BARE_STOP_WORD)
+        return 0;
+    Bytes written = typed_as_written(words, word);
+    size_t length = 0;
+    for (size_t at = 0; at < written.size; length++) {
+        int32_t character = utf8_next(written, &at);
+        if (utf8proc_category(character) == UTF8PROC_CATEGORY_ND ||
+            character_class(character) == CHARACTER_SOLITARY)
+            return 0;
     }
-    return task_ok(task);
-}
-
-static bool ends_in_hangul(Bytes word) {
-    size_t last = utf8_cut(word, word.size - 1);
-    return character_class(utf8_next(word, &last)) == CHARACTER_HANGUL;
+    return length;
 }
 
 // Adds the occurrences that have `stem`, without those indexed under `other`, which the atom also
@@ -32,18 +30,18 @@ static bool ends_in_hangul(Bytes word) {
 static void add_stem(Task *task, TermMaker *maker, Bytes stem, Bytes other) {
     Atoms *atoms = &maker->query->atoms;
     Buffer *alias = &maker->alias;
-    atom_add_part(task, atoms, PART_WORD, stem, 1);
+    atom_add_part(task, atoms, (AtomPart){.kind = PART_WORD}, stem);
     alias->size = 0;
     if (other.size > 0 && alias_append(task, alias, (Stems){stem, other}))
-        atom_add_part(task, atoms, PART_WORD, buffer_bytes(alias), 0);
+        atom_add_part(task, atoms, (AtomPart){PART_WORD, .leaves_out = true}, buffer_bytes(alias));
     alias->size = 0;
     if (alias_append(task, alias, (Stems){.plain = stem}))
-        atom_add_part(task, atoms, PART_PREFIX, buffer_bytes(alias), 1);
+        atom_add_part(task, atoms, (AtomPart){.kind = PART_PREFIX}, buffer_bytes(alias));
 }
 
 static void add_word(Task *task, TermMaker *maker, Bytes word, Bytes alias) {
-    if (!maker->rules->has_plain_stems) {
-        atom_add_part(task, &maker->query->atoms, PART_WORD, word, 1);
+    if (!maker->words->rules->has_plain_stems) {
+        atom_add_part(task, &maker->query->atoms, (AtomPart){.kind = PART_WORD}, word);
         return;
     }
     Bytes plain_stem = alias_plain_stem(alias, word);
@@ -52,57 +50,91 @@ static void add_word(Task *task, TermMaker *maker, Bytes word, Bytes alias) {
         add_stem(task, maker, plain_stem, word);
 }
 
-static bool has_star(const Lexeme *lexeme, size_t index) {
-    return lexeme->is_prefix && index + 1 == lexeme->word_count;
+static bool is_completed(const Draft *draft, uint32_t word) {
+    const TypedWords *words = draft->maker->words;
+    const TypedWord *typed = &words->list.items[word];
+    if (!draft->reach.completes || typed->role > ROLE_BARE_STOP_WORD)
+        return false;
+    if (typed->has_star)
+        return typed->role == ROLE_WORD || draft->reach.completes_stop_words;
+    return words->rules->hangul_is_prefix && !typed->is_quoted && typed->role != ROLE_STOP_WORD &&
+           typed_word_ends_in_hangul(words, word);
 }
 
-static TokenRole role_at(const TermMaker *maker, const Lexeme *lexeme, size_t index) {
-    return has_star(lexeme, index) ? ROLE_WORD : maker->roles.items[lexeme->first_word + index];
+// ROLE_WORD for all that is searched for as one.
+static WordRole role_at(const Draft *draft, size_t index) {
+    uint32_t word = draft->row->items[index];
+    const TypedWord *typed = &draft->maker->words->list.items[word];
+    bool is_word = typed->role == ROLE_PATTERN || typed->role == ROLE_FORM ||
+                   (typed->has_star && is_completed(draft, word));
+    return is_word ? ROLE_WORD : typed->role;
 }
 
-static uint32_t make_atom(Task *task, TermMaker *maker, const Lexeme *lexeme, size_t index) {
-    Atoms *atoms = &maker->query->atoms;
-    size_t token = lexeme->first_word + index;
-    Bytes form = string_at(&maker->forms, token), alias = string_at(&maker->aliases, token);
-    if (role_at(maker, lexeme, index) == ROLE_PUNCTUATION)
-        atom_add_part(task, atoms, PART_WORD, alias, 1);
-    else if (has_star(lexeme, index) ||
-             (maker->rules->hangul_is_prefix && !lexeme->is_quoted && ends_in_hangul(form)))
-        atom_add_part(task, atoms, PART_PREFIX, form, 1);
+// In a phrase, a word stands for all within its reach. Alone it stands for only the furthest of
+// that: the rest is other readings, and could count a token twice.
+static void add_words_in_reach(Task *task, const Draft *draft, uint32_t word, bool is_alone) {
+    const TypedWords *words = draft->maker->words;
+    Atoms *atoms = &draft->maker->query->atoms;
+    bool is_stop_word = words->list.items[word].role == ROLE_STOP_WORD;
+    unsigned allowed =
+        draft->reach.edits && !is_stop_word ? edits_allowed(editable_length(words, word)) : 0;
+    uint8_t edits = (uint8_t)MIN(draft->reach.edits, allowed);
+    bool completes = is_completed(draft, word) && !(is_alone && edits > 0);
+    if (completes)
+        atom_add_part(task, atoms, (AtomPart){.kind = PART_PREFIX}, typed_form(words, word));
+    if (edits > 0)
+        atom_add_part(task, atoms,
+                      (AtomPart){PART_EDITED, false, is_alone ? edits : 1, .most_edits = edits},
+                      typed_form(words, word));
+    bool is_in_prefix = completes && !words->rules->has_forms;
+    if (!is_stop_word && !is_in_prefix && !(is_alone && (completes || edits > 0)))
+        add_word(task, draft->maker, typed_word(words, word), typed_alias(words, word));
+}
+
+static uint32_t make_atom(Task *task, const Draft *draft, size_t index, bool is_alone) {
+    const TypedWords *words = draft->maker->words;
+    Atoms *atoms = &draft->maker->query->atoms;
+    uint32_t word = draft->row->items[index];
+    WordRole role = words->list.items[word].role;
+    if (role == ROLE_PUNCTUATION)
+        atom_add_part(task, atoms, (AtomPart){.kind = PART_WORD}, typed_alias(words, word));
+    else if (role == ROLE_PATTERN || role == ROLE_FORM)
+        atom_add_part(task, atoms, (AtomPart){.kind = role == ROLE_FORM ? PART_WORD : PART_PATTERN},
+                      typed_form(words, word));
     else
-        add_word(task, maker, string_at(&maker->words, token), alias);
+        add_words_in_reach(task, draft, word, is_alone);
     return atom_finish(task, atoms);
 }
 
-// Finds the first and last of the lexeme's tokens that have this role, if any has.
-static bool find_role(const TermMaker *maker, const Lexeme *lexeme, TokenRole role, uint32_t *first,
-                      uint32_t *last) {
-    bool is_found = false;
-    for (uint32_t index = 0; index < lexeme->word_count; index++) {
-        if (role_at(maker, lexeme, index) != role)
-            continue;
-        *first = is_found ? *first : index;
-        *last = index;
-        is_found = true;
-    }
-    return is_found;
+// From the first to the last of the row's words that have this role; empty if none has.
+static WordRange find_role(const Draft *draft, WordRole role) {
+    WordRange range = {0, 0};
+    for (uint32_t index = 0; index < draft->row->count; index++)
+        if (role_at(draft, index) == role)
+            range = (WordRange){range.end ? range.first : index, index + 1};
+    return range;
 }
 
-// A term runs from its first word to its last. Bare stop words serve only if it has no other words.
-static Term add_slots(Task *task, TermMaker *maker, const Lexeme *lexeme, uint32_t column) {
-    Query *query = maker->query;
-    Term term = {.first_slot = (uint32_t)query->slots.count, .column = column};
-    uint32_t first = 0, last = 0;
-    term.may_be_stop_words = !find_role(maker, lexeme, ROLE_WORD, &first, &last);
-    TokenRole wanted = term.may_be_stop_words ? ROLE_BARE_STOP_WORD : ROLE_WORD;
-    if (term.may_be_stop_words && !find_role(maker, lexeme, wanted, &first, &last))
+// A term runs from its first word to its last, and takes in any lone stars. Stop words before them
+// count only where the term must start a value.
+static Term add_slots(Task *task, const Draft *draft, WordRole wanted, Scope scope) {
+    Query *query = draft->maker->query;
+    Term term = {.first_slot = (uint32_t)query->slots.count, .scope = scope};
+    WordRange slots = find_role(draft, wanted), stars = find_role(draft, ROLE_ANY_WORD);
+    if (slots.end == 0)
         return term;
-    term.span = last - first + 1;
-    for (uint32_t index = first; index <= last && task_ok(task); index++) {
-        TokenRole role = role_at(maker, lexeme, index);
+    uint32_t first = scope.starts_value ? 0
+                     : stars.end        ? MIN(stars.first, slots.first)
+                                        : slots.first;
+    term.lead = slots.first - first;
+    term.span = MAX(slots.end, stars.end) - first;
+    query->has_open_end |= stars.end > slots.end;
+    for (uint32_t index = slots.first; index < slots.end && task_ok(task); index++) {
+        WordRole role = role_at(draft, index);
         if (role != wanted && role != ROLE_PUNCTUATION)
             continue;
-        Slot slot = {make_atom(task, maker, lexeme, index), index - first, 0};
+        Slot slot = {make_atom(task, draft, index, slots.end - slots.first == 1),
+                     index - slots.first, 0};
         term.slot_count += ARRAY_PUSH(task, &query->slots, slot);
     }
     return term;
@@ -114,7 +146,7 @@ static void find_repeats(Slot *slots, uint32_t count) {
     for (uint32_t at = 1, from = 0, end = 0; at < count; at++) {
         uint32_t repeat = at < end ? MIN(slots[at - from].repeat, end - at) : 0;
         while (at + repeat < count && slots[at + repeat].atom == slots[repeat].atom &&
-               slots[at + repeat].from_start - slots[at].from_start == slots[repeat].from_start)
+               slots[at + repeat].from_first - slots[at].from_first == slots[repeat].from_first)
             repeat++;
         slots[at].repeat = repeat;
         if (at + repeat > end) {
@@ -124,47 +156,40 @@ static void find_repeats(Slot *slots, uint32_t count) {
     }
 }
 
-bool term_split(Task *task, TermMaker *maker, Lexeme *lexeme) {
-    lexeme->first_word = (uint32_t)string_count(&maker->words);
-    analyzer_run(task, maker->rules->analyzer, lexeme->text,
-                 lexeme->is_prefix ? TEXT_OF_PREFIX_QUERY : TEXT_OF_QUERY,
-                 (TokenSink){take_words, maker});
-    lexeme->word_count =
-        task_ok(task) ? (uint32_t)string_count(&maker->words) - lexeme->first_word : 0;
-    return lexeme->word_count > 0;
-}
-
-uint32_t term_make(Task *task, TermMaker *maker, const Lexeme *lexeme, uint32_t column) {
+// An equal term is reused.
+static uint32_t add_term(Task *task, TermMaker *maker, const Term *term) {
     Query *query = maker->query;
-    Term term = add_slots(task, maker, lexeme, column);
-    if (term.slot_count == 0 || !task_ok(task))
-        return NOT_IN_SET;
-    find_repeats(&query->slots.items[term.first_slot], term.slot_count);
-    if (term.slot_count > 1)
-        query->needs_positions = "a phrase";
-    else if (column != ANY_COLUMN)
-        query->needs_positions = "a column filter";
-
-    // An equal term, with the same slots and column, is reused.
-    buffer_set(task, &maker->signature,
-               (Bytes){(const uint8_t *)&query->slots.items[term.first_slot],
-                       term.slot_count * sizeof(Slot)});
-    buffer_append_u64(task, &maker->signature, column);
-    buffer_append_byte(task, &maker->signature, term.may_be_stop_words);
+    uint32_t shape[] = {term->lead, term->span, term->scope.columns, term->scope.starts_value};
+    buffer_set(task, &maker->signature, (Bytes){(const uint8_t *)shape, sizeof shape});
+    buffer_append(task, &maker->signature,
+                  (Bytes){(const uint8_t *)&query->slots.items[term->first_slot],
+                          term->slot_count * sizeof(Slot)});
     uint32_t number = string_set_add(task, &maker->known, buffer_bytes(&maker->signature));
     if (number == query->terms.count)
-        ARRAY_PUSH(task, &query->terms, term);
+        ARRAY_PUSH(task, &query->terms, *term);
     else
-        query->slots.count = term.first_slot;
+        query->slots.count = term->first_slot;
     return task_ok(task) ? number : NOT_IN_SET;
+}
+
+// Bare stop words serve only if the term has no other words.
+MadeTerm term_make(Task *task, TermMaker *maker, const Numbers *row, Reach reach, Scope scope) {
+    Query *query = maker->query;
+    Draft draft = {maker, row, reach};
+    bool has_word = find_role(&draft, ROLE_WORD).end > 0;
+    Term term = add_slots(task, &draft, has_word ? ROLE_WORD : ROLE_BARE_STOP_WORD, scope);
+    if (term.slot_count == 0 || !task_ok(task))
+        return (MadeTerm){.term = NOT_IN_SET};
+    find_repeats(&query->slots.items[term.first_slot], term.slot_count);
+    if (!term_is_bare_atom(&term))
+        query->needs_positions = term.span > 1        ? "a phrase"
+                                 : scope.starts_value ? "a ^"
+                                                      : "a column filter";
+    return (MadeTerm){add_term(task, maker, &term), !has_word};
 }
 
 void term_maker_free(TermMaker *maker) {
     string_set_free(&maker->known);
-    string_list_free(&maker->words);
-    string_list_free(&maker->forms);
-    string_list_free(&maker->aliases);
-    ARRAY_FREE(&maker->roles);
     buffer_free(&maker->alias);
     buffer_free(&maker->signature);
 }

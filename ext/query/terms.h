@@ -1,29 +1,34 @@
-// Makes a query's terms from their text.
+// Makes a term from a row of typed words.
 #pragma once
 
-#include "query/lexer.h"
-#include "query/query.h"
+#include "query/typed_words.h"
 
-typedef enum {
-    ROLE_WORD,
-    ROLE_STOP_WORD,
-    ROLE_BARE_STOP_WORD, // a stop word without its accents, which may also be a word of its own
-    ROLE_PUNCTUATION,
-} TokenRole;
+// How much each word stands for besides itself.
+typedef struct {
+    bool completes;            // a prefix stands for the words that begin with it
+    bool completes_stop_words; // even if it is a stop word, and so matches any word of a phrase
+    unsigned edits;
+} Reach;
 
 typedef struct {
     Query *query;
-    const QueryRules *rules;
+    const TypedWords *words;
     StringSet known; // numbered as the terms are
-    // The tokens of every lexeme that has been split:
-    StringList words, forms, aliases;
-    ARRAY(TokenRole) roles;
     Buffer signature, alias;
 } TermMaker;
 
-// Finds the words of a lexeme's text. Returns whether there are any, counting stop words.
-bool term_split(Task *task, TermMaker *maker, Lexeme *lexeme);
-// The number of the term for a lexeme that has been split; NOT_IN_SET if it has only stop words, or
-// on failure.
-uint32_t term_make(Task *task, TermMaker *maker, const Lexeme *lexeme, uint32_t column);
+typedef struct {
+    uint32_t term; // NOT_IN_SET if there is nothing to search for, or on failure
+    bool has_only_bare_stop_words;
+} MadeTerm;
+
+// `row` has the words' numbers.
+MadeTerm term_make(Task *task, TermMaker *maker, const Numbers *row, Reach reach, Scope scope);
 void term_maker_free(TermMaker *maker);
+
+// The characters of a word that may be edited, split or joined; 0 for any other.
+size_t editable_length(const TypedWords *words, uint32_t word);
+
+static inline unsigned edits_allowed(size_t length) {
+    return (length >= 4) + (length >= 8);
+}

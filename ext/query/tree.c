@@ -1,121 +1,169 @@
 #include "query/tree.h"
 
-void tree_push(TreeBuilder *tree, uint32_t node) {
+void tree_push_weighted(TreeBuilder *tree, uint32_t node, float weight) {
     if (node != NO_NODE)
-        ARRAY_PUSH(tree->task, &tree->stack, node);
+        ARRAY_PUSH(tree->task, &tree->stack, (Child){node, weight});
 }
 
-// Makes a node whose children are on the stack from `base` up, and takes them off. Its
-// children, kind and number together are the key by which an equal node is found and reused.
-static uint32_t make_node(TreeBuilder *tree, NodeKind kind, uint32_t number, size_t base) {
+// Makes a node whose children are on the stack from `base` up, and takes them off. An equal node is
+// reused.
+static uint32_t make_node(TreeBuilder *tree, Node node, size_t base) {
+    Task *task = tree->task;
     Query *query = tree->query;
-    Numbers *stack = &tree->stack;
-    Node node = {kind, number, (uint32_t)query->children.count, (uint32_t)(stack->count - base)};
-    uint32_t made = NO_NODE;
-    if (ARRAY_PUSH(tree->task, stack, kind) && ARRAY_PUSH(tree->task, stack, number))
-        made = string_set_add(tree->task, &tree->known_nodes,
-                              (Bytes){(const uint8_t *)(stack->items + base),
-                                      (stack->count - base) * sizeof *stack->items});
-    if (made == query->nodes.count && ARRAY_PUSH(tree->task, &query->nodes, node))
+    node.first_child = (uint32_t)query->children.count;
+    node.child_count = (uint32_t)(tree->stack.count - base);
+    uint32_t head[] = {node.kind, node.number, node.may_be_stop_words};
+    buffer_set(task, &tree->signature, (Bytes){(const uint8_t *)head, sizeof head});
+    if (node.child_count > 0)
+        buffer_append(
+            task, &tree->signature,
+            (Bytes){(const uint8_t *)&tree->stack.items[base], node.child_count * sizeof(Child)});
+    uint32_t made = string_set_add(task, &tree->known_nodes, buffer_bytes(&tree->signature));
+    if (made == query->nodes.count && ARRAY_PUSH(task, &query->nodes, node))
         for (size_t i = 0; i < node.child_count; i++)
-            ARRAY_PUSH(tree->task, &query->children, stack->items[base + i]);
-    stack->count = base;
-    return task_ok(tree->task) ? made : NO_NODE;
+            ARRAY_PUSH(task, &query->children, tree->stack.items[base + i]);
+    tree->stack.count = base;
+    return task_ok(task) ? made : NO_NODE;
 }
 
-uint32_t tree_term(TreeBuilder *tree, uint32_t term) {
-    return term == NOT_IN_SET ? NO_NODE : make_node(tree, NODE_TERM, term, tree->stack.count);
+uint32_t tree_term(TreeBuilder *tree, uint32_t term, bool may_be_stop_words) {
+    if (term == NOT_IN_SET)
+        return NO_NODE;
+    return make_node(tree, (Node){NODE_TERM, term, .may_be_stop_words = may_be_stop_words},
+                     tree->stack.count);
 }
 
-uint32_t tree_near(TreeBuilder *tree, uint32_t left, uint32_t right, uint32_t distance) {
-    size_t base = tree->stack.count;
-    tree_push(tree, left);
+uint32_t tree_near(TreeBuilder *tree, uint32_t left, uint32_t right, uint32_t distance,
+                   bool left_scores) {
+    size_t base = tree_begin_group(tree);
+    tree_push_weighted(tree, left, left_scores);
     tree_push(tree, right);
     tree->query->needs_positions = "NEAR";
-    return make_node(tree, NODE_NEAR, distance, base);
+    return make_node(tree, (Node){NODE_NEAR, .number = distance}, base);
+}
+
+uint32_t tree_nothing(TreeBuilder *tree) {
+    return make_node(tree, (Node){.kind = NODE_OR}, tree->stack.count);
 }
 
 uint32_t tree_not(TreeBuilder *tree, uint32_t child) {
-    size_t base = tree->stack.count;
+    size_t base = tree_begin_group(tree);
     tree_push(tree, child);
-    return child == NO_NODE ? NO_NODE : make_node(tree, NODE_NOT, 0, base);
+    return child == NO_NODE ? NO_NODE : make_node(tree, (Node){.kind = NODE_NOT}, base);
+}
+
+static void swap(Child *first, Child *second) {
+    Child held = *first;
+    *first = *second;
+    *second = held;
 }
 
 // Each NOT is asked about every document, so a group keeps only one: -a -b becomes -(a OR b), and
 // -a OR -b becomes -(a b).
 static void join_exclusions(TreeBuilder *tree, NodeKind kind, size_t base) {
-    const Query *query = tree->query;
-    Numbers *stack = &tree->stack;
-    size_t excluded = stack->count;
-    for (size_t i = stack->count; i-- > base;) {
-        const Node *node = &query->nodes.items[stack->items[i]];
-        if (node->kind == NODE_NOT) {
-            stack->items[i] = stack->items[--excluded];
-            stack->items[excluded] = query->children.items[node->first_child];
+    size_t excluded = tree->stack.count;
+    for (size_t i = tree->stack.count; i-- > base;) {
+        Child *child = &tree->stack.items[i];
+        if (tree_is_exclusion(tree, child->node)) {
+            *child = tree->query->children.items[tree_node(tree, child->node)->first_child];
+            swap(child, &tree->stack.items[--excluded]);
         }
     }
     tree_push(tree,
               tree_not(tree, tree_group(tree, kind == NODE_OR ? NODE_AND : NODE_OR, excluded)));
 }
 
+static int compare_nodes(const void *a, const void *b) {
+    return ORDER(((const Child *)a)->node, ((const Child *)b)->node);
+}
+
+static int heaviest_first(const void *a, const void *b) {
+    const Child *left = a, *right = b;
+    return left->weight == right->weight ? compare_nodes(a, b) : ORDER(right->weight, left->weight);
+}
+
+// Keeps one of equal children, with the sum of their weights or else the greatest. Returns how many
+// are left.
+static size_t merge_repeats(TreeBuilder *tree, size_t base, bool adds_weights) {
+    size_t count = tree->stack.count - base, kept = 1;
+    if (count < 2)
+        return count;
+    Child *children = &tree->stack.items[base];
+    qsort(children, count, sizeof *children, compare_nodes);
+    for (size_t i = 1; i < count; i++) {
+        Child *last = &children[kept - 1];
+        if (children[i].node != last->node)
+            children[kept++] = children[i];
+        else if (adds_weights)
+            last->weight += children[i].weight;
+        else
+            last->weight = MAX(last->weight, children[i].weight);
+    }
+    tree->stack.count = base + kept;
+    return kept;
+}
+
+// A node would add nothing to one child of weight 1.
+static bool needs_no_node(const TreeBuilder *tree, size_t base) {
+    return tree->stack.count == base || (tree->stack.count == base + 1 &&
+                                         (tree->stack.items[base].weight == 1 ||
+                                          tree_is_exclusion(tree, tree->stack.items[base].node)));
+}
+
+static uint32_t take_only_child(TreeBuilder *tree, size_t base) {
+    return tree->stack.count == base ? NO_NODE : tree->stack.items[--tree->stack.count].node;
+}
+
 uint32_t tree_group(TreeBuilder *tree, NodeKind kind, size_t base) {
     if (tree->stack.count - base > 1)
         join_exclusions(tree, kind, base);
-    if (tree->stack.count == base)
-        return NO_NODE;
-    Numbers children = {.items = tree->stack.items + base, .count = tree->stack.count - base};
-    numbers_sort_distinct(&children);
-    tree->stack.count = base + children.count;
-    return children.count == 1 ? tree->stack.items[--tree->stack.count]
-                               : make_node(tree, kind, 0, base);
+    merge_repeats(tree, base, true);
+    if (needs_no_node(tree, base))
+        return take_only_child(tree, base);
+    Node node = {kind, .may_be_stop_words = true};
+    for (size_t i = base; i < tree->stack.count; i++)
+        node.may_be_stop_words &= tree_may_be_stop_words(tree, tree->stack.items[i].node);
+    return make_node(tree, node, base);
 }
 
-bool tree_may_be_stop_words(const TreeBuilder *tree, uint32_t node) {
-    if (node == NO_NODE)
-        return false;
-    const Query *query = tree->query;
-    const Node *parent = &query->nodes.items[node];
-    if (parent->kind == NODE_TERM)
-        return query->terms.items[parent->number].may_be_stop_words;
-    for (size_t i = 0; i < parent->child_count; i++)
-        if (!tree_may_be_stop_words(tree, query->children.items[parent->first_child + i]))
-            return false;
-    return parent->kind != NODE_NOT;
+uint32_t tree_readings(TreeBuilder *tree, size_t base, bool may_be_stop_words) {
+    size_t count = merge_repeats(tree, base, false);
+    if (needs_no_node(tree, base)) {
+        uint32_t only = take_only_child(tree, base);
+        return only == NO_NODE || !may_be_stop_words
+                   ? only
+                   : tree_term(tree, tree_node(tree, only)->number, true);
+    }
+    qsort(&tree->stack.items[base], count, sizeof(Child), heaviest_first);
+    return make_node(tree, (Node){NODE_READINGS, .may_be_stop_words = may_be_stop_words}, base);
 }
 
-// "a OR NOT a" matches every document, and scores those with a.
-static uint32_t make_optional(TreeBuilder *tree, uint32_t node) {
-    size_t base = tree_begin_group(tree);
-    tree_push(tree, node);
-    tree_push(tree, tree_not(tree, node));
-    return tree_group(tree, NODE_OR, base);
+uint32_t tree_clump(TreeBuilder *tree, size_t base, uint32_t distance) {
+    if (merge_repeats(tree, base, true) < 2)
+        return tree_group(tree, NODE_AND, base);
+    tree->query->needs_positions = "NEAR";
+    return make_node(tree, (Node){NODE_CLUMP, .number = distance}, base);
 }
 
-void tree_relax_stop_words(TreeBuilder *tree, size_t base) {
+uint32_t tree_side_by_side(TreeBuilder *tree, size_t base) {
+    size_t doubtful = tree->stack.count;
     bool has_other = false;
-    for (size_t i = base; i < tree->stack.count && !has_other; i++) {
-        uint32_t child = tree->stack.items[i];
-        has_other = tree->query->nodes.items[child].kind != NODE_NOT &&
-                    !tree_may_be_stop_words(tree, child);
+    for (size_t i = tree->stack.count; i-- > base;) {
+        uint32_t child = tree->stack.items[i].node;
+        if (tree_may_be_stop_words(tree, child))
+            swap(&tree->stack.items[i], &tree->stack.items[--doubtful]);
+        else
+            has_other |= !tree_is_exclusion(tree, child);
     }
-    for (size_t i = base; i < tree->stack.count && has_other; i++) {
-        if (!tree_may_be_stop_words(tree, tree->stack.items[i]))
-            continue;
-        uint32_t optional = make_optional(tree, tree->stack.items[i]);
-        if (optional != NO_NODE)
-            tree->stack.items[i] = optional;
-    }
+    // "a OR NOT nothing" matches every document, and scores those with a.
+    if (has_other && doubtful < tree->stack.count)
+        tree_push(tree, tree_not(tree, tree_nothing(tree)));
+    tree_push(tree, tree_group(tree, NODE_OR, doubtful));
+    return tree_group(tree, NODE_AND, base);
 }
 
 void tree_builder_free(TreeBuilder *tree) {
     string_set_free(&tree->known_nodes);
+    buffer_free(&tree->signature);
     ARRAY_FREE(&tree->stack);
-}
-
-void query_free(Query *query) {
-    atoms_free(&query->atoms);
-    ARRAY_FREE(&query->slots);
-    ARRAY_FREE(&query->terms);
-    ARRAY_FREE(&query->nodes);
-    ARRAY_FREE(&query->children);
 }

@@ -11,32 +11,55 @@ typedef struct {
     Task *task;
     Query *query;
     StringSet known_nodes; // numbered as the nodes are
-    Numbers stack;         // the children of the nodes under way
+    Buffer signature;
+    ARRAY(Child) stack; // the children of the nodes under way
 } TreeBuilder;
 
 // `term` is a result of term_make.
-uint32_t tree_term(TreeBuilder *tree, uint32_t term);
-// Both sides must be terms' nodes.
-uint32_t tree_near(TreeBuilder *tree, uint32_t left, uint32_t right, uint32_t distance);
+uint32_t tree_term(TreeBuilder *tree, uint32_t term, bool may_be_stop_words);
+// Both sides must be typed terms. The left scores only if `left_scores`.
+uint32_t tree_near(TreeBuilder *tree, uint32_t left, uint32_t right, uint32_t distance,
+                   bool left_scores);
+// Unlike NO_NODE, this stays in the tree, and matches no document.
+uint32_t tree_nothing(TreeBuilder *tree);
 uint32_t tree_not(TreeBuilder *tree, uint32_t child);
 
-// To make an AND or an OR, keep the result of tree_begin_group, push each child, and pass that
-// result to tree_group as `base`. Groups may nest.
+// To make a node of several children, keep the result of tree_begin_group, push each child, and
+// pass that result as `base`. Groups may nest.
 static inline size_t tree_begin_group(const TreeBuilder *tree) {
     return tree->stack.count;
 }
 
-void tree_push(TreeBuilder *tree, uint32_t node);
+void tree_push_weighted(TreeBuilder *tree, uint32_t node, float weight);
+
+static inline void tree_push(TreeBuilder *tree, uint32_t node) {
+    tree_push_weighted(tree, node, 1);
+}
+
+// A NODE_AND or NODE_OR.
 uint32_t tree_group(TreeBuilder *tree, NodeKind kind, size_t base);
+// The children are terms.
+uint32_t tree_readings(TreeBuilder *tree, size_t base, bool may_be_stop_words);
+// The children are typed terms.
+uint32_t tree_clump(TreeBuilder *tree, size_t base, uint32_t distance);
+// An AND in which children that may be stop words add to the score but exclude nothing. If nothing
+// else is searched for, any one of them will do.
+uint32_t tree_side_by_side(TreeBuilder *tree, size_t base);
 
-// Whether the node would have nothing to search for, had its words been typed with accents.
-bool tree_may_be_stop_words(const TreeBuilder *tree, uint32_t node);
-// Before an AND is made: each such child adds to the score but excludes nothing, provided that
-// some other child is searched for.
-void tree_relax_stop_words(TreeBuilder *tree, size_t base);
+static inline const Node *tree_node(const TreeBuilder *tree, uint32_t node) {
+    return &tree->query->nodes.items[node];
+}
 
-static inline bool tree_is_term(const TreeBuilder *tree, uint32_t node) {
-    return node != NO_NODE && tree->query->nodes.items[node].kind == NODE_TERM;
+static inline bool tree_may_be_stop_words(const TreeBuilder *tree, uint32_t node) {
+    return node != NO_NODE && tree_node(tree, node)->may_be_stop_words;
+}
+
+static inline bool tree_is_typed_term(const TreeBuilder *tree, uint32_t node) {
+    return node != NO_NODE && node_is_typed_term(tree_node(tree, node));
+}
+
+static inline bool tree_is_exclusion(const TreeBuilder *tree, uint32_t node) {
+    return node != NO_NODE && tree_node(tree, node)->kind == NODE_NOT;
 }
 
 // Leaves the query as it is.

@@ -11,6 +11,7 @@ bool layout_append(Task *task, Buffer *stored, size_t value_count, uint32_t colu
 bool layout_decode(Task *task, Layout *layout, Bytes stored) {
     static const uint8_t first_column_alone[] = {0, 0};
     layout->starts.count = layout->columns.count = 0;
+    layout->end = UINT32_MAX;
     ByteReader in =
         reader_of(stored.size ? stored : (Bytes){first_column_alone, sizeof first_column_alone});
     for (uint64_t start = 0; reader_has_more(&in) && task_ok(task);) {

@@ -10,6 +10,7 @@
 
 typedef struct {
     Numbers starts, columns; // of each value
+    uint32_t end;            // of the last value. It is not stored, and decodes as UINT32_MAX.
 } Layout;
 
 // Appends the next of a document's `value_count` values to its stored layout.
@@ -24,4 +25,8 @@ bool layout_fills(Bytes stored, uint32_t position_count);
 
 static inline size_t layout_value_at(const Layout *layout, uint32_t position) {
     return first_at_least(layout->starts.items, 0, layout->starts.count, position + 1) - 1;
+}
+
+static inline uint32_t layout_value_end(const Layout *layout, size_t value) {
+    return value + 1 < layout->starts.count ? layout->starts.items[value + 1] - 1 : layout->end;
 }

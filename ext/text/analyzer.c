@@ -68,6 +68,10 @@ bool analyzer_run(Task *task, Analyzer *analyzer, Bytes text, TextPurpose purpos
     return task_ok(task);
 }
 
+bool analyzer_starts_stop_word(Task *task, Analyzer *analyzer, Bytes written) {
+    return analyzer->rules->stop_words && filter_starts_stop_word(task, analyzer->filter, written);
+}
+
 uint64_t analyzer_version(const WordRules *rules) {
     uint64_t version = hash_bytes(bytes_of(utf8proc_unicode_version()), 0);
     // Snowball reports no version, but its list of languages grows from release to release.

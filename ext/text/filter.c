@@ -121,6 +121,20 @@ static void flag_bare_stop_words(Task *task, WordFilter *filter, TokenBatch *bat
             NOT_IN_SET;
 }
 
+static bool any_starts_with(const StringSet *words, Bytes start) {
+    for (size_t i = 0; i < string_count(&words->strings); i++)
+        if (bytes_start_with(string_at(&words->strings, i), start))
+            return true;
+    return false;
+}
+
+bool filter_starts_stop_word(Task *task, WordFilter *filter, Bytes written) {
+    if (filter->rules->folds_accents && !filter->has_bare_stop_words)
+        list_bare_stop_words(task, filter);
+    return any_starts_with(filter->rules->stop_words, written) ||
+           any_starts_with(&filter->bare_stop_words, written);
+}
+
 bool filter_apply(Task *task, WordFilter *filter, TokenBatch *batch, TextPurpose purpose) {
     if (purpose != TEXT_OF_DOCUMENT && filter->rules->folds_accents && filter->rules->stop_words)
         flag_bare_stop_words(task, filter, batch);

@@ -25,6 +25,9 @@ static inline bool filter_is_needed(const WordRules *rules) {
 WordFilter *filter_open(Task *task, const WordRules *rules);
 void filter_close(WordFilter *filter);
 
+// The rules must have stop words.
+bool filter_starts_stop_word(Task *task, WordFilter *filter, Bytes written);
+
 // Rewrites the batch's words and gives it their forms and aliases. Only in a query does a stop word
 // have one.
 bool filter_apply(Task *task, WordFilter *filter, TokenBatch *batch, TextPurpose purpose);

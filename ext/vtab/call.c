@@ -14,6 +14,7 @@ static void site_free(void *context) {
     CallSite *site = context;
     if (site) {
         rereader_close(&site->rereader);
+        request_free(&site->request);
         index_release(site->index);
     }
     free(site);

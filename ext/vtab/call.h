@@ -2,11 +2,13 @@
 #pragma once
 
 #include "index/reread.h"
+#include "vtab/request.h"
 
 // What the calls of one function in one statement share.
 typedef struct {
     Index *index;
     Rereader rereader;
+    Request request;
 } CallSite;
 
 typedef struct {

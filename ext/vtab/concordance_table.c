@@ -1,22 +1,21 @@
-// idx_concordance(query [, context]): file, position, offset, before, hit, after
+// idx_concordance(query [, context [, settings]]): file, position, offset, before, hit, after
 #include "base/key.h"
 #include "base/sql.h"
 #include "index/reread.h"
 #include "query/passage.h"
 #include "query/search.h"
 #include "vtab/parameters.h"
+#include "vtab/request.h"
 #include "vtab/schema_guard.h"
 #include "vtab/selection.h"
 
-enum { FILE_KEY, POSITION, OFFSET, BEFORE, HIT, AFTER, QUERY, CONTEXT, CALL };
+enum { FILE_KEY, POSITION, OFFSET, BEFORE, HIT, AFTER, QUERY, CONTEXT, SETTINGS, CALL };
 enum { DEFAULT_CONTEXT = 5 };
 
 typedef struct {
     Cursor cursor;
-    sqlite3_value *text;
-    uint64_t text_hash;
+    Request request;
     size_t context;
-    Query query;
     Search search;
     Selection selection;
     size_t next_key;
@@ -35,7 +34,8 @@ static int plan(const Table *table, sqlite3_index_info *info) {
         return SQLITE_CONSTRAINT;
     if (plan.count == 0)
         return plan_without_parameter(&plan, QUERY);
-    if (!plan_use_parameter(&plan, CONTEXT, SECOND_PARAMETER))
+    if (!plan_use_parameter(&plan, CONTEXT, SECOND_PARAMETER) ||
+        !plan_use_parameter(&plan, SETTINGS, SETTINGS_ARE))
         return SQLITE_CONSTRAINT;
     bool has_files = plan_use_file(&plan, FILE_KEY);
     info->orderByConsumed = plan_order_follows(&plan, (int[]){FILE_KEY, POSITION}, 2);
@@ -57,7 +57,8 @@ static bool settle(Task *task, ConcordanceCursor *self) {
             return false;
         self->hit = 0;
         self->document = file_lane_read(task, match->file);
-        if (!reread_hits(task, &self->rereader, &self->document, &self->query, &self->text_hits))
+        if (!reread_hits(task, &self->rereader, &self->document, &self->request.query, ANY_COLUMN,
+                         &self->text_hits))
             return false;
     }
     return true;
@@ -69,19 +70,25 @@ static bool next(Task *task, Cursor *cursor) {
     return settle(task, self);
 }
 
+static bool open_search(Task *task, ConcordanceCursor *self, Arguments arguments) {
+    const Cursor *cursor = &self->cursor;
+    Request *request = &self->request;
+    sqlite3_value *text = parameter_need(task, cursor, arguments, "'cat'");
+    sqlite3_value *settings = argument_for(arguments, SETTINGS_ARE);
+    if (!text || request_is_unchanged(task, request, cursor->index, cursor->setup, text, settings))
+        return task_ok(task);
+    search_close(&self->search);
+    return request_read(task, request, cursor->index, cursor->setup, text, settings) &&
+           search_open(task, &self->search, &request->query, cursor->snapshot, NULL);
+}
+
 static bool start(Task *task, Cursor *cursor, Arguments arguments) {
     ConcordanceCursor *self = (ConcordanceCursor *)cursor;
     if (!self->rereader.source &&
         refuse_if_schema_reads_concordance(task, cursor->index->store.db, cursor->index->name))
         rereader_open(task, &self->rereader, cursor->index, cursor->setup, "a concordance");
-    if (!parameter_is_unchanged(task, arguments, self->text)) {
-        search_close(&self->search);
-        if (!parameter_keep(task, cursor, arguments, "'cat'", &self->text) ||
-            !parameter_query(task, cursor, self->text, &self->query) ||
-            !search_open(task, &self->search, &self->query, cursor->snapshot, NULL))
-            return false;
-        self->text_hash = parameter_hash(task, self->text);
-    }
+    if (!open_search(task, self, arguments))
+        return false;
     self->context = parameter_count(task, argument_for(arguments, SECOND_PARAMETER), "context", 0,
                                     DEFAULT_CONTEXT);
     self->next_key = self->hit = self->text_hits.hits.count = 0;
@@ -100,11 +107,13 @@ static void column(Task *task, Cursor *cursor, sqlite3_context *result, int colu
     else if (column == POSITION || column == OFFSET)
         sqlite3_result_int64(result, column == POSITION ? hit->position : hit->offset);
     else if (column == QUERY)
-        sqlite3_result_value(result, self->text);
+        sqlite3_result_value(result, self->request.text);
+    else if (column == SETTINGS)
+        request_result_settings(result, &self->request);
     else if (column == CONTEXT)
         sqlite3_result_int64(result, (int64_t)self->context);
     else if (column == CALL)
-        sqlite3_result_int64(result, (int64_t)(self->text_hash + self->context));
+        sqlite3_result_int64(result, (int64_t)(self->request.hash + self->context));
     else if (passage_cell(task, &self->text_hits, hit, (Cell)(column - BEFORE), self->context,
                           &self->cell))
         result_text(result, buffer_bytes(&self->cell));
@@ -113,19 +122,18 @@ static void column(Task *task, Cursor *cursor, sqlite3_context *result, int colu
 static void release(Cursor *cursor) {
     ConcordanceCursor *self = (ConcordanceCursor *)cursor;
     search_close(&self->search);
-    query_free(&self->query);
+    request_free(&self->request);
     selection_free(&self->selection);
     rereader_close(&self->rereader);
     text_hits_free(&self->text_hits);
     buffer_free(&self->cell);
-    sqlite3_value_free(self->text);
 }
 
 const TableKind CONCORDANCE_TABLE = {
     .suffix = "concordance",
     .declaration =
         "CREATE TABLE x(file %s, position INTEGER, offset INTEGER, before TEXT, hit TEXT, "
-        "after TEXT, query HIDDEN, context HIDDEN, " CALL_COLUMN " HIDDEN, "
+        "after TEXT, query HIDDEN, context HIDDEN, settings HIDDEN, " CALL_COLUMN " HIDDEN, "
         "PRIMARY KEY (file, position, " CALL_COLUMN ")) WITHOUT ROWID",
     .is_direct_only = true,
     .cursor_size = sizeof(ConcordanceCursor),

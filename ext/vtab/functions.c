@@ -98,8 +98,8 @@ static const Function FUNCTIONS[] = {
     {"invindex_check", 1, 1, true, call_check},
     {"invindex_merge", 2, 2, true, call_merge},
     {"invindex_views", 1, 2, true, call_views},
-    {"invindex_snippet", 3, 5, true, call_snippet},
-    {"invindex_highlight", 3, 4, true, call_highlight},
+    {"invindex_snippet", 3, 6, true, call_snippet},
+    {"invindex_highlight", 3, 5, true, call_highlight},
     {"invindex_progress", 1, 1, false, call_progress},
 };
 

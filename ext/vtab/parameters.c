@@ -3,22 +3,19 @@
 #include "base/hash.h"
 #include "base/sql.h"
 
-bool parameter_keep(Task *task, const Cursor *cursor, Arguments arguments, const char *usage,
-                    sqlite3_value **kept) {
+sqlite3_value *parameter_need(Task *task, const Cursor *cursor, Arguments arguments,
+                              const char *usage) {
     sqlite3_value *value = argument_for(arguments, FIRST_PARAMETER);
     if (!value)
-        return task_fail(task, SQLITE_ERROR, "this table needs an argument, as in %s_%s(%s)",
-                         cursor->index->name, table_of(cursor)->kind->suffix, usage);
-    sqlite3_value_free(*kept);
-    *kept = sqlite3_value_dup(value);
-    return *kept ? task_ok(task) : task_out_of_memory(task);
+        task_fail(task, SQLITE_ERROR, "this table needs an argument, as in %s_%s(%s)",
+                  cursor->index->name, table_of(cursor)->kind->suffix, usage);
+    return task_ok(task) ? value : NULL;
 }
 
-bool parameter_is_unchanged(Task *task, Arguments arguments, sqlite3_value *kept) {
-    sqlite3_value *value = argument_for(arguments, FIRST_PARAMETER);
-    return value && kept && sqlite3_value_type(value) == SQLITE_TEXT &&
-           sqlite3_value_type(kept) == SQLITE_TEXT &&
-           bytes_equal(value_text(task, value), value_text(task, kept));
+bool parameter_keep(Task *task, sqlite3_value *value, sqlite3_value **kept) {
+    sqlite3_value_free(*kept);
+    *kept = sqlite3_value_dup(value);
+    return value && !*kept ? task_out_of_memory(task) : task_ok(task);
 }
 
 uint64_t parameter_hash(Task *task, sqlite3_value *value) {
@@ -48,12 +45,4 @@ Bytes parameter_text(Task *task, Setup *setup, sqlite3_value *value, Buffer *dec
     if (decoded->size > MAX_DOCUMENT_BYTES)
         task_fail(task, SQLITE_TOOBIG, "the text is longer than 2 GiB");
     return task_ok(task) && decoded->size ? buffer_bytes(decoded) : bytes_of("");
-}
-
-bool parameter_query(Task *task, const Cursor *cursor, sqlite3_value *text, Query *query) {
-    query_free(query);
-    return setup_parse_query(task, cursor->setup, &cursor->index->store, value_text(task, text),
-                             query) &&
-           (!query->needs_positions ||
-            setup_need_positions(task, cursor->setup, query->needs_positions));
 }

@@ -10,14 +10,30 @@ enum { SUBJECT = 1, QUERY, DEFAULT_WORDS = 20 };
 static Style style_in(Task *task, sqlite3_value *value) {
     const char *name = value ? (const char *)value_text(task, value).data : "";
     if (sqlite3_stricmp(name, "html") == 0)
-        return STYLE_HTML;
+        return HTML_STYLE;
     if (value && sqlite3_value_type(value) != SQLITE_NULL && sqlite3_stricmp(name, "text") != 0)
         task_fail(task, SQLITE_ERROR, "unknown style '%s'; the choices are text, html", name);
-    return STYLE_TEXT;
+    return TEXT_STYLE;
 }
 
-static void find_hits_in_file(Task *task, const Call *call, const Query *query,
-                              TextHits *text_hits) {
+static Style with_marks(Style style, const Settings *settings) {
+    char *const *given = settings->given;
+    style.open = given[SETTING_OPEN] ? given[SETTING_OPEN] : style.open;
+    style.close = given[SETTING_CLOSE] ? given[SETTING_CLOSE] : style.close;
+    style.ellipsis = given[SETTING_ELLIPSIS] ? given[SETTING_ELLIPSIS] : style.ellipsis;
+    return style;
+}
+
+static bool read_request(Task *task, const Call *call, sqlite3_value *settings) {
+    Index *index = call->index;
+    Request *request = &call->site->request;
+    return request_is_unchanged(task, request, index, index->setup, call->values[QUERY],
+                                settings) ||
+           request_read(task, request, index, index->setup, call->values[QUERY], settings);
+}
+
+static void find_hits_in_file(Task *task, const Call *call, TextHits *text_hits) {
+    const Request *request = &call->site->request;
     Index *index = call->index;
     Rereader *rereader = &call->site->rereader;
     if (rereader->setup != index->setup || !rereader->source) {
@@ -32,7 +48,8 @@ static void find_hits_in_file(Task *task, const Call *call, const Query *query,
                          : NULL;
     Document document = file ? file_lane_read(task, file) : (Document){0};
     if (file && document.status == STATUS_INDEXED) {
-        reread_hits(task, rereader, &document, query, text_hits);
+        reread_hits(task, rereader, &document, &request->query, request->settings.column,
+                    text_hits);
     } else if (task_ok(task)) {
         key_describe(task, &name, buffer_bytes(&key));
         task_fail(task, SQLITE_ERROR, "no document %s is in the index", buffer_string(&name));
@@ -42,29 +59,31 @@ static void find_hits_in_file(Task *task, const Call *call, const Query *query,
     file_scan_close(&files);
 }
 
-static void write_passage(Task *task, const Call *call, size_t snippet_words, Style style) {
+static void write_passage(Task *task, const Call *call, size_t snippet_words, int style_argument) {
     Index *index = call->index;
+    const Query *query = &call->site->request.query;
+    Style style = style_in(task, call_argument(call, style_argument));
     if (sqlite3_value_type(call->values[SUBJECT]) == SQLITE_NULL)
         return;
     // The calling statement usually reads the index, and then there is a transaction already.
     sqlite3_stmt *hold = sqlite3_txn_state(index->store.db, index->schema) == SQLITE_TXN_NONE
                              ? index_hold_transaction(task, index)
                              : NULL;
-    Query query = {0};
     TextHits text_hits = {0};
     Buffer passage = {0}, decoded = {0};
     if ((snippet_words > 0 ? index_load_current(task, index) : index_load_setup(task, index)) &&
-        setup_parse_query(task, index->setup, &index->store, value_text(task, call->values[QUERY]),
-                          &query)) {
+        read_request(task, call, call_argument(call, style_argument + 1)) &&
+        setup_need_analyzer(task, index->setup, &index->store)) {
+        style = with_marks(style, &call->site->request.settings);
         if (snippet_words > 0) {
             Snapshot *snapshot = snapshot_retain(index->current); // a view may read the index anew
-            find_hits_in_file(task, call, &query, &text_hits);
+            find_hits_in_file(task, call, &text_hits);
             snapshot_release(snapshot);
-            passage_snippet(task, &text_hits, query.terms.count, snippet_words, style, &passage);
+            passage_snippet(task, &text_hits, query, snippet_words, style, &passage);
         } else {
             Bytes text = parameter_text(task, index->setup, call->values[SUBJECT], &decoded);
             Value whole = {0, (uint32_t)text.size, ANY_COLUMN, false};
-            hits_find(task, index->setup->analyzer, &query, (TextOfValues){text, &whole, 1},
+            hits_find(task, index->setup->analyzer, query, (TextOfValues){text, &whole, 1},
                       &text_hits);
             passage_highlight(task, &text_hits, style, &passage);
         }
@@ -74,16 +93,15 @@ static void write_passage(Task *task, const Call *call, size_t snippet_words, St
     buffer_free(&passage);
     buffer_free(&decoded);
     text_hits_free(&text_hits);
-    query_free(&query);
     sqlite3_finalize(hold);
 }
 
 void call_snippet(Task *task, const Call *call) {
     size_t words = parameter_count(task, call_argument(call, QUERY + 1),
                                    "words, the fourth argument,", 1, DEFAULT_WORDS);
-    write_passage(task, call, words, style_in(task, call_argument(call, QUERY + 2)));
+    write_passage(task, call, words, QUERY + 2);
 }
 
 void call_highlight(Task *task, const Call *call) {
-    write_passage(task, call, 0, style_in(task, call_argument(call, QUERY + 1)));
+    write_passage(task, call, 0, QUERY + 1);
 }

@@ -24,6 +24,7 @@ enum {
     POSITION_BELOW = 'b',
     FIRST_PARAMETER = '1', // of a table-valued function
     SECOND_PARAMETER = '2',
+    SETTINGS_ARE = 't',
     LIMIT_IS = 'L',
     OFFSET_IS = 'O',
     OFFERED_WORD_IN = 'v', // see offers.h

@@ -1,4 +1,4 @@
-// idx_search(query): file, score
+// idx_search(query [, settings]): file, score
 //
 // Rows come best first, unless the statement cannot tell. Then they come in key order, which needs
 // no ranking, and lets a join read its table in sequence.
@@ -8,9 +8,10 @@
 #include "query/search.h"
 #include "vtab/free_order.h"
 #include "vtab/parameters.h"
+#include "vtab/request.h"
 #include "vtab/selection.h"
 
-enum { FILE_KEY, SCORE, QUERY, CALL, ROWID }; // and then the other names of a rowid
+enum { FILE_KEY, SCORE, QUERY, SETTINGS, CALL, ROWID }; // and then the other names of a rowid
 
 // A plan's flags are a SearchOrder, and perhaps these.
 enum { ORDER_FLAGS = 7, READS_SCORE = 8, SEEKS_ROWID = 16 };
@@ -20,9 +21,7 @@ enum { ONLY_DISTINCT = 2 };
 
 typedef struct {
     Cursor cursor;
-    sqlite3_value *text;
-    uint64_t text_hash;
-    Query query;
+    Request request;
     Search search;
     ResultLane *result;
     Selection selection;
@@ -71,6 +70,8 @@ static int plan(const Table *table, sqlite3_index_info *info) {
         return SQLITE_CONSTRAINT;
     if (plan.count == 0)
         return plan_without_parameter(&plan, QUERY);
+    if (!plan_use_parameter(&plan, SETTINGS, SETTINGS_ARE))
+        return SQLITE_CONSTRAINT;
     // The cost stays high with a file, so that a join starts from the search where it can.
     bool has_file = plan_use(&plan, FILE_KEY, SQLITE_INDEX_CONSTRAINT_EQ, FILE_IS);
     bool has_rowid = !has_file && plan_use(&plan, ROWID, SQLITE_INDEX_CONSTRAINT_EQ, FILE_IS);
@@ -102,14 +103,20 @@ static bool next(Task *task, Cursor *cursor) {
 
 static bool open_search(Task *task, SearchCursor *self, Arguments arguments, bool needs_scores) {
     const Cursor *cursor = &self->cursor;
-    Weights weights = setup_weights(cursor->setup);
+    Request *request = &self->request;
+    sqlite3_value *text = parameter_need(task, cursor, arguments, "'cat -dog'");
+    sqlite3_value *settings = argument_for(arguments, SETTINGS_ARE);
+    if (!text ||
+        (needs_scores == self->search.scoring.is_wanted &&
+         request_is_unchanged(task, request, cursor->index, cursor->setup, text, settings)))
+        return task_ok(task);
     search_close(&self->search);
-    if (!parameter_keep(task, cursor, arguments, "'cat -dog'", &self->text) ||
-        !parameter_query(task, cursor, self->text, &self->query) ||
+    if (!request_read(task, request, cursor->index, cursor->setup, text, settings) ||
+        !request_need_postings(task, request) ||
         (needs_scores && !format1_count_columns(task, cursor->snapshot, cursor->setup)))
         return false;
-    self->text_hash = parameter_hash(task, self->text);
-    return search_open(task, &self->search, &self->query, cursor->snapshot,
+    Weights weights = settings_weights(&request->settings, cursor->setup);
+    return search_open(task, &self->search, &request->query, cursor->snapshot,
                        needs_scores ? &weights : NULL);
 }
 
@@ -123,10 +130,8 @@ static bool start(Task *task, Cursor *cursor, Arguments arguments) {
     SearchOrder order = order_is_free(task, cursor->index, arguments, reads_score)
                             ? KEYS_ASCENDING
                             : (SearchOrder)(arguments.flags & ORDER_FLAGS);
-    bool needs_scores = reads_score || order == BEST_FIRST;
-    if (needs_scores != self->search.scoring.is_wanted ||
-        !parameter_is_unchanged(task, arguments, self->text))
-        open_search(task, self, arguments, needs_scores);
+    if (!open_search(task, self, arguments, reads_score || order == BEST_FIRST))
+        return false;
     for (size_t i = 0; (arguments.flags & SEEKS_ROWID) && i < self->search.files.lane_count; i++)
         if (!document_keys_are_numbers(task, &self->search.files.lanes[i].reader))
             return refuse_rowid(task);
@@ -141,13 +146,15 @@ static bool start(Task *task, Cursor *cursor, Arguments arguments) {
 // Differs for each query and document, so it is the whole primary key, and no key need be read.
 static int64_t call_of(const SearchCursor *self) {
     Address address = self->result->file->address;
-    return (int64_t)(self->text_hash + ((uint64_t)address.member << 32 | address.document));
+    return (int64_t)(self->request.hash + ((uint64_t)address.member << 32 | address.document));
 }
 
 static void column(Task *task, Cursor *cursor, sqlite3_context *result, int column) {
     const SearchCursor *self = (SearchCursor *)cursor;
     if (column == QUERY)
-        sqlite3_result_value(result, self->text);
+        sqlite3_result_value(result, self->request.text);
+    else if (column == SETTINGS)
+        request_result_settings(result, &self->request);
     else if (column == CALL)
         sqlite3_result_int64(result, call_of(self));
     else if (self->search.order == AS_STORED)
@@ -163,16 +170,15 @@ static void column(Task *task, Cursor *cursor, sqlite3_context *result, int colu
 static void release(Cursor *cursor) {
     SearchCursor *self = (SearchCursor *)cursor;
     search_close(&self->search);
-    query_free(&self->query);
+    request_free(&self->request);
     selection_free(&self->selection);
-    sqlite3_value_free(self->text);
 }
 
 const TableKind SEARCH_TABLE = {
     .suffix = "search",
     // A true rowid could not be the key, which two branches of an OR may share. With none at all,
     // `id IN (SELECT rowid FROM idx_search(q))` would silently name the outer table's.
-    .declaration = "CREATE TABLE x(file %s, score REAL, query HIDDEN, " CALL_COLUMN
+    .declaration = "CREATE TABLE x(file %s, score REAL, query HIDDEN, settings HIDDEN, " CALL_COLUMN
                    " HIDDEN PRIMARY KEY, rowid BLOB HIDDEN, oid BLOB HIDDEN, _rowid_ BLOB HIDDEN) "
                    "WITHOUT ROWID",
     .keeps_a_spare = true,

@@ -43,7 +43,8 @@ static bool start(Task *task, Cursor *cursor, Arguments arguments) {
     TokensCursor *self = (TokensCursor *)cursor;
     string_list_truncate(&self->words, 0);
     self->spans.count = self->position = 0;
-    if (!parameter_keep(task, cursor, arguments, "'some text'", &self->text) ||
+    if (!parameter_keep(task, parameter_need(task, cursor, arguments, "'some text'"),
+                        &self->text) ||
         !setup_need_analyzer(task, cursor->setup, &cursor->index->store))
         return false;
     self->text_hash = parameter_hash(task, self->text);

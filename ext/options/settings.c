@@ -1,0 +1,125 @@
+#include "options/settings.h"
+
+#include "base/names.h"
+#include "base/sql.h"
+
+// The choices are in the order of their enums, and the first is the default.
+static const NameInfo SETTING_INFO[SETTING_COUNT] = {
+    [SETTING_SYNTAX] = {"syntax", .choices = "query, plain, pattern, fts5"},
+    [SETTING_MATCH] = {"match", .choices = "all, any, auto"},
+    [SETTING_TYPOS] = {"typos", .choices = "0, 1"},
+    [SETTING_SYNONYMS] = {.name = "synonyms"},
+    [SETTING_WEIGHTS] = {.name = "weights"},
+    [SETTING_COLUMN] = {.name = "column"},
+    [SETTING_OPEN] = {"open", .is_mark = true},
+    [SETTING_CLOSE] = {"close", .is_mark = true},
+    [SETTING_ELLIPSIS] = {"ellipsis", .is_mark = true},
+};
+
+static const KnownNames SETTINGS = {"setting", SETTING_INFO, SETTING_COUNT};
+
+// Up to the first comma that is not in a quoted value.
+static size_t assignment_size(Task *task, Bytes text) {
+    const char *start = (const char *)text.data;
+    size_t size = strcspn(start, "=,");
+    if (start[size] != '=')
+        return size;
+    Bytes value = trim_spaces(bytes_from(text, size + 1));
+    if (value.size > 0 && strchr("'\"`", value.data[0])) {
+        size = (size_t)(value.data - text.data) + quoted_size(value);
+        if (quoted_size(value) == 0)
+            task_fail(task, SQLITE_ERROR, "the setting %s has a quote that nothing closes", start);
+    }
+    return size + strcspn(start + size, ",");
+}
+
+static void read_column(Task *task, Settings *settings, const StringList *columns) {
+    const char *name = settings->given[SETTING_COLUMN];
+    settings->column = (uint32_t)name_list_index(columns, name);
+    if (settings->column < string_count(columns))
+        return;
+    Buffer choices = {0};
+    for (size_t i = 0; i < string_count(columns); i++)
+        sql_append(task, &choices, "%s%s", i > 0 ? ", " : "the choices are ", name_at(columns, i));
+    task_fail(task, SQLITE_ERROR, "unknown value '%s' for column; %s", name,
+              choices.size ? buffer_string(&choices) : "the index has no text columns");
+    buffer_free(&choices);
+}
+
+bool settings_parse(Task *task, Settings *settings, const Setup *setup, const char *text) {
+    *settings = (Settings){.column = ANY_COLUMN};
+    for (Bytes rest = bytes_of(text); rest.size > 0 && task_ok(task);) {
+        size_t size = assignment_size(task, rest);
+        Bytes trimmed = trim_spaces(bytes_slice(rest, 0, size));
+        char *assignment = copy_string(task, (const char *)trimmed.data, trimmed.size);
+        if (assignment && *assignment)
+            assignment_read(task, &SETTINGS, assignment, settings->given);
+        free(assignment);
+        rest = bytes_from(rest, MIN(size + 1, rest.size));
+    }
+    if (settings->given[SETTING_WEIGHTS])
+        weights_parse(task, settings->given[SETTING_WEIGHTS], setup->build.columns, true,
+                      &settings->weights);
+    if (settings->given[SETTING_COLUMN])
+        read_column(task, settings, &setup->table.columns);
+    return task_ok(task);
+}
+
+void settings_free(Settings *settings) {
+    for (Setting setting = 0; setting < SETTING_COUNT; setting++)
+        free(settings->given[setting]);
+    ARRAY_FREE(&settings->weights);
+    *settings = (Settings){0};
+}
+
+static int choice(const Settings *settings, Setting setting) {
+    return settings && settings->given[setting]
+               ? choice_number(settings->given[setting], SETTING_INFO[setting].choices)
+               : 0;
+}
+
+// A search may be stored in a view, so it must not reach a view or virtual table that opens files.
+static void prepare_synonyms(Task *task, const Store *store, const char *table,
+                             sqlite3_stmt **rows) {
+    if (!sql_integer(task, store->db,
+                     "SELECT 1 FROM \"%w\".sqlite_schema "
+                     "WHERE type = 'table' AND rootpage > 0 AND name = %Q COLLATE NOCASE",
+                     store->schema, table))
+        task_fail(task, SQLITE_ERROR,
+                  "synonyms must name an ordinary table in the schema %s, and '%s' is none",
+                  store->schema, table);
+    sql_keep(task, store->db, rows, "SELECT * FROM \"%w\".\"%w\"", store->schema, table);
+    if (sqlite3_column_count(*rows) < 2)
+        task_fail(
+            task, SQLITE_ERROR,
+            "the synonyms table '%s' needs two columns: what is typed, and what else it finds",
+            table);
+}
+
+bool settings_parse_query(Task *task, const Settings *settings, Setup *setup, Store *store,
+                          Bytes text, Query *query) {
+    *query = NO_QUERY;
+    if (!setup_need_analyzer(task, setup, store))
+        return false;
+    const WordRules *words = &setup->words;
+    QueryRules rules = {setup->analyzer,
+                        &setup->table.columns,
+                        .hangul_is_prefix = words->tokenizer == TOKENIZER_UNICODE,
+                        .has_forms = words->stemmer != NULL,
+                        .has_plain_stems = words->stemmer && words->folds_accents,
+                        .has_positions = setup->build.keeps.positions,
+                        .syntax = (Syntax)choice(settings, SETTING_SYNTAX),
+                        .needed = (TermsNeeded)choice(settings, SETTING_MATCH),
+                        .forgives_typos = choice(settings, SETTING_TYPOS)};
+    if (settings && settings->given[SETTING_SYNONYMS])
+        prepare_synonyms(task, store, settings->given[SETTING_SYNONYMS], &rules.synonyms);
+    if (task_ok(task))
+        query_parse(task, query, &rules, text);
+    sql_discard(&rules.synonyms);
+    return task_ok(task);
+}
+
+Weights settings_weights(const Settings *settings, const Setup *setup) {
+    return settings->weights.count ? (Weights){settings->weights.items, settings->weights.count}
+                                   : setup_weights(setup);
+}

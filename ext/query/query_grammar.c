@@ -1,0 +1,193 @@
+// Recursive descent in which anything may come up empty: a term of stop words, an operator with
+// nothing to work on. What is empty drops out, and so no text is an error.
+//
+//   any   = all ("OR" all)*          all     = ("NOT"* chain)*
+//   chain = operand ("NEAR" operand)*    operand = column? (text | "(" any ")")
+#include "query/grammars.h"
+#include "query/wildcards.h"
+
+typedef struct {
+    const Lexeme *next;
+    WordRange last_term;
+    Reader *reader;
+    TreeBuilder *tree;
+    bool needs_any;
+} Parser;
+
+static bool starts_operand(const Lexeme *lexeme) {
+    return lexeme->kind == LEXEME_TEXT || lexeme->kind == LEXEME_COLUMN ||
+           lexeme->kind == LEXEME_OPEN;
+}
+
+static uint32_t parse_any(Parser *parser, Surroundings surroundings);
+
+static uint32_t only_column(const Parser *parser, uint32_t column) {
+    Task *task = parser->tree->task;
+    Buffer bits = {0};
+    if (column_set_begin(task, parser->reader->words.rules, &bits))
+        column_set_add(&bits, column);
+    uint32_t set = string_set_add(task, &parser->tree->query->column_sets, buffer_bytes(&bits));
+    buffer_free(&bits);
+    return set;
+}
+
+static uint32_t parse_operand(Parser *parser, Surroundings surroundings) {
+    if (parser->next->kind == LEXEME_COLUMN)
+        surroundings.scope.columns = only_column(parser, parser->next++->number);
+    if (parser->next->kind == LEXEME_OPEN) {
+        parser->next++;
+        uint32_t node = parse_any(parser, surroundings);
+        parser->next++;
+        return node;
+    }
+    if (parser->next->kind != LEXEME_TEXT)
+        return NO_NODE;
+    parser->last_term = parser->next++->words;
+    return readings_make(parser->reader, parser->last_term, surroundings);
+}
+
+// What may be stop words cannot be a side of NEAR. A final prefix is kept, for its score.
+static uint32_t unless_stop_words(const Parser *parser, uint32_t node) {
+    if (!tree_may_be_stop_words(parser->tree, node))
+        return node;
+    if (is_final_prefix(parser->reader, parser->last_term))
+        tree_push(parser->tree, node);
+    return NO_NODE;
+}
+
+// Each neighbouring pair of terms is a NEAR of its own. Beside anything else, NEAR means AND. A
+// stop word between two terms is one more word that may lie between them.
+static uint32_t parse_chain(Parser *parser, Surroundings surroundings) {
+    TreeBuilder *tree = parser->tree;
+    uint32_t left = parse_operand(parser, surroundings);
+    if (parser->next->kind != LEXEME_NEAR)
+        return left;
+    size_t base = tree_begin_group(tree);
+    left = unless_stop_words(parser, left);
+    bool left_is_paired = false;
+    for (uint64_t carried_distance = 0; parser->next->kind == LEXEME_NEAR;) {
+        uint32_t distance = (uint32_t)MIN(carried_distance + parser->next->number, INT32_MAX);
+        if (!starts_operand(++parser->next))
+            continue;
+        uint32_t right = unless_stop_words(parser, parse_operand(parser, surroundings));
+        uint32_t word_count = parser->last_term.end - parser->last_term.first;
+        carried_distance = right == NO_NODE ? (uint64_t)distance + word_count : 0;
+        if (right == NO_NODE)
+            continue;
+        bool is_pair = tree_is_typed_term(tree, left) && tree_is_typed_term(tree, right);
+        if (is_pair)
+            tree_push(tree, tree_near(tree, left, right, distance, !left_is_paired));
+        else if (!left_is_paired)
+            tree_push(tree, left);
+        left = right;
+        left_is_paired = is_pair;
+    }
+    if (!left_is_paired)
+        tree_push(tree, left);
+    return tree_side_by_side(tree, base);
+}
+
+static bool ends_all(const Lexeme *lexeme) {
+    return lexeme->kind == LEXEME_OR || lexeme->kind == LEXEME_CLOSE || lexeme->kind == LEXEME_END;
+}
+
+// The next chain, with any NOTs before it. Sets `*follows_and` if an AND came before it too.
+static uint32_t parse_negated(Parser *parser, Surroundings surroundings, bool *follows_and) {
+    TreeBuilder *tree = parser->tree;
+    size_t negations = 0;
+    for (; !starts_operand(parser->next) && !ends_all(parser->next); parser->next++) {
+        negations += parser->next->kind == LEXEME_NOT;
+        *follows_and |= parser->next->follows_and;
+    }
+    *follows_and |= parser->next->follows_and;
+    surroundings.is_excluded |= negations > 0;
+    uint32_t node = parse_chain(parser, surroundings);
+    // NOT NOT a is kept as it is: it has the rows of a, but adds no score and makes no hit.
+    return negations == 0 ? node : tree_not(tree, negations % 2 ? node : tree_not(tree, node));
+}
+
+// If any term will do, those that AND ties together are one choice, and exclusions hold for all.
+static uint32_t parse_all(Parser *parser, Surroundings surroundings) {
+    TreeBuilder *tree = parser->tree;
+    Numbers exclusions = {0};
+    size_t base = tree_begin_group(tree), choice = base;
+    while (!ends_all(parser->next)) {
+        bool follows_and = false;
+        uint32_t node = parse_negated(parser, surroundings, &follows_and);
+        if (parser->needs_any && !follows_and) {
+            tree_push(tree, tree_side_by_side(tree, choice));
+            choice = tree_begin_group(tree);
+        }
+        if (tree_is_exclusion(tree, node))
+            ARRAY_PUSH(tree->task, &exclusions, node);
+        else
+            tree_push(tree, node);
+    }
+    if (parser->needs_any) {
+        tree_push(tree, tree_side_by_side(tree, choice));
+        tree_push(tree, tree_group(tree, NODE_OR, base));
+    }
+    for (size_t i = 0; i < exclusions.count; i++)
+        tree_push(tree, exclusions.items[i]);
+    ARRAY_FREE(&exclusions);
+    return tree_side_by_side(tree, base);
+}
+
+static uint32_t parse_any(Parser *parser, Surroundings surroundings) {
+    TreeBuilder *tree = parser->tree;
+    size_t base = tree_begin_group(tree);
+    tree_push(tree, parse_all(parser, surroundings));
+    while (parser->next->kind == LEXEME_OR) {
+        parser->next++;
+        tree_push(tree, parse_all(parser, surroundings));
+    }
+    return tree_group(tree, NODE_OR, base);
+}
+
+uint32_t query_grammar_build(Reader *reader, const Lexeme *lexemes, bool needs_any) {
+    Parser parser = {lexemes, .reader = reader, .tree = &reader->tree, .needs_any = needs_any};
+    return parse_any(&parser, (Surroundings){.scope.columns = ANY_COLUMN});
+}
+
+// Returns whether the text has words, counting stop words.
+static bool split_text(Task *task, TypedWords *words, Lexeme *text) {
+    text->words = wildcards_add_words(task, words, text->text, text->is_quoted, text->is_prefix);
+    bool has_stars = false, has_others = false;
+    for (uint32_t word = text->words.first; word < text->words.end; word++) {
+        WordRole role = words->list.items[word].role;
+        has_stars |= role == ROLE_ANY_WORD;
+        has_others |= role != ROLE_ANY_WORD;
+    }
+    if (has_stars && !has_others)
+        task_fail(task, SQLITE_ERROR, "the query has a phrase of nothing but stars");
+    return has_others;
+}
+
+// Splits each text into words. A text without any, or an empty pair of brackets, is dropped with
+// its own minus and column. Other operators stay for the next term: `NOT , cat` is `NOT cat`.
+static void split_terms(Task *task, TypedWords *words, Lexemes *lexemes) {
+    Lexeme *items = lexemes->items;
+    size_t kept = 0;
+    for (size_t i = 0; i < lexemes->count; i++) {
+        bool closes_nothing = items[i].kind == LEXEME_CLOSE && items[kept - 1].kind == LEXEME_OPEN;
+        if (!closes_nothing &&
+            (items[i].kind != LEXEME_TEXT || split_text(task, words, &items[i]))) {
+            items[kept++] = items[i];
+            continue;
+        }
+        size_t before = kept;
+        kept -= closes_nothing;
+        kept -= kept > 0 && items[kept - 1].kind == LEXEME_COLUMN;
+        kept -= kept > 0 && items[kept - 1].is_minus;
+        items[i + 1].follows_and |= items[kept < before ? kept : i].follows_and;
+    }
+    lexemes->count = kept;
+}
+
+bool query_grammar_split(Task *task, TypedWords *words, Bytes text, Lexemes *lexemes) {
+    const QueryRules *rules = words->rules;
+    if (rules->syntax == SYNTAX_PATTERN ? query_lex_strictly(task, text, rules->columns, lexemes)
+                                        : query_lex(task, text, rules->columns, lexemes))
+        split_terms(task, words, lexemes);
+    return task_ok(task);
+}

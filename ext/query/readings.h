@@ -1,0 +1,33 @@
+// A typed term stands for a weighted set of readings, each a term: itself, its completions, its
+// synonyms, and what it may be a slip for. Every syntax makes its terms here.
+#pragma once
+
+#include "query/synonyms.h"
+#include "query/terms.h"
+#include "query/tree.h"
+
+typedef struct {
+    TypedWords words;
+    uint32_t typed_count; // the words after these were not typed
+    Rewrites synonyms;
+    TermMaker terms;
+    TreeBuilder tree;
+    Numbers row;
+    Buffer written;
+    size_t edited_characters, added_words; // both have a limit
+} Reader;
+
+// What the operators round a term make of it.
+typedef struct {
+    Scope scope;
+    bool is_excluded;
+} Surroundings;
+
+// The node for the term with these words; NO_NODE if they are all stop words, or on failure.
+uint32_t readings_make(Reader *reader, WordRange typed, Surroundings surroundings);
+
+// Whether the words end the query, and in a prefix.
+static inline bool is_final_prefix(const Reader *reader, WordRange typed) {
+    return typed.end == reader->typed_count && typed.end > typed.first &&
+           reader->words.list.items[typed.end - 1].has_star;
+}

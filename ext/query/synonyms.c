@@ -1,0 +1,91 @@
+#include "query/synonyms.h"
+
+#include "base/sort.h"
+#include "base/sql.h"
+
+typedef struct {
+    TypedWords *words;
+    uint32_t typed_count;      // the words after these come from synonyms
+    StringSet typed_spellings; // their words and forms, by which most rows are ruled out
+    TypedWords source;         // of the row in hand
+    Rewrites *rewrites;
+} Finder;
+
+bool allow_added_words(Task *task, size_t count) {
+    return count <= MAX_ADDED_WORDS ||
+           task_fail(task, SQLITE_TOOBIG,
+                     "synonyms and typos would add more than 100,000 words to the query");
+}
+
+// Stop words and punctuation have only their forms to tell them apart.
+static bool is_same_word(const Finder *finder, uint32_t typed, uint32_t source) {
+    Bytes word = typed_word(finder->words, typed);
+    return finder->words->list.items[typed].role <= ROLE_PUNCTUATION &&
+           (bytes_equal(typed_form(finder->words, typed), typed_form(&finder->source, source)) ||
+            (word.size > 0 && bytes_equal(word, typed_word(&finder->source, source))));
+}
+
+static bool has_source_at(const Finder *finder, uint32_t first) {
+    for (uint32_t i = 0; i < typed_count(&finder->source); i++)
+        if (!is_same_word(finder, first + i, i) ||
+            (i > 0 && !finder->words->list.items[first + i].is_tied_to_previous))
+            return false;
+    return true;
+}
+
+static bool was_typed(const Finder *finder, Bytes spelling) {
+    return spelling.size > 0 && string_set_find(&finder->typed_spellings, spelling) != NOT_IN_SET;
+}
+
+static void add_rewrites(Task *task, Finder *finder, WordRange from, WordRange to) {
+    for (uint32_t first = from.first, end = first + 1; first < from.end; end++) {
+        if (end == from.end || finder->words->list.items[end].starts_term) {
+            ARRAY_PUSH(task, finder->rewrites, (Rewrite){{first, end}, to});
+            first = end;
+        }
+    }
+    allow_added_words(task, finder->rewrites->count);
+}
+
+static void try_row(Task *task, Finder *finder, sqlite3_stmt *row) {
+    TypedWords *source = &finder->source;
+    source->list.count = 0;
+    string_list_truncate(&source->spellings, 0);
+    uint32_t length = typed_words_add(task, source, column_text(task, row, 0), false, false).end;
+    if (length == 0 ||
+        !(was_typed(finder, typed_word(source, 0)) || was_typed(finder, typed_form(source, 0))))
+        return;
+    WordRange meant = {0, 0};
+    for (uint32_t first = 0; first + length <= finder->typed_count && task_tick(task, first);
+         first++) {
+        if (!has_source_at(finder, first))
+            continue;
+        if (meant.end == 0)
+            meant = typed_words_add(task, finder->words, column_text(task, row, 1), false, false);
+        if (meant.end > meant.first)
+            add_rewrites(task, finder, (WordRange){first, first + length}, meant);
+        allow_added_words(task, typed_count(finder->words) - finder->typed_count);
+    }
+}
+
+static int compare_rewrites(const void *a, const void *b) {
+    const Rewrite *left = a, *right = b;
+    return ORDER(left->from.first, right->from.first);
+}
+
+bool synonyms_find(Task *task, TypedWords *words, Rewrites *rewrites) {
+    sqlite3_stmt *rows = words->rules->synonyms;
+    if (!rows || typed_count(words) == 0 || !task_ok(task))
+        return task_ok(task);
+    Finder finder = {words, typed_count(words), .source = {.rules = words->rules},
+                     .rewrites = rewrites};
+    for (uint32_t word = 0; word < finder.typed_count; word++) {
+        string_set_add(task, &finder.typed_spellings, typed_word(words, word));
+        string_set_add(task, &finder.typed_spellings, typed_form(words, word));
+    }
+    while (sql_step(task, rows))
+        try_row(task, &finder, rows);
+    string_set_free(&finder.typed_spellings);
+    typed_words_free(&finder.source);
+    return SORT(task, rewrites, compare_rewrites);
+}

@@ -1,0 +1,67 @@
+// The words of a query as the index's analyzer sees them, all in one list. Words that typos or
+// synonyms put in their place are added after them.
+#pragma once
+
+#include "query/query.h"
+
+typedef enum {
+    // These three are a word as it was typed, and stay first.
+    ROLE_WORD,
+    ROLE_STOP_WORD,
+    ROLE_BARE_STOP_WORD, // a stop word without its accents, which may also be a word of its own
+    ROLE_PUNCTUATION,
+    ROLE_ANY_WORD, // a lone star in a phrase
+    ROLE_PATTERN,  // its form holds wildcards
+    ROLE_FORM,     // made by a split or a join, so it matches only as it is written
+} WordRole;
+
+typedef struct {
+    WordRole role;
+    uint32_t spellings;   // where its word, form and alias are in the list of them
+    uint32_t offset, end; // in the text that it was split from
+    bool is_quoted, has_star;
+    bool starts_term;
+    bool is_tied_to_previous; // a synonym or a join may take both
+} TypedWord;
+
+typedef struct {
+    const QueryRules *rules;
+    ARRAY(TypedWord) list;
+    StringList spellings;
+} TypedWords;
+
+// Some neighbours in the list.
+typedef struct {
+    uint32_t first, end;
+} WordRange;
+
+// Appends the text's words, stop words included. A star goes to the last.
+WordRange typed_words_add(Task *task, TypedWords *words, Bytes text, bool is_quoted, bool has_star);
+// Appends a word that no analyzer has made. Returns its number.
+uint32_t typed_words_add_form(Task *task, TypedWords *words, WordRole role, Bytes written);
+void typed_words_free(TypedWords *words);
+
+// These are valid until the next word is added.
+static inline Bytes typed_word(const TypedWords *words, uint32_t number) {
+    return string_at(&words->spellings, words->list.items[number].spellings);
+}
+
+static inline Bytes typed_form(const TypedWords *words, uint32_t number) {
+    return string_at(&words->spellings, words->list.items[number].spellings + 1);
+}
+
+static inline Bytes typed_alias(const TypedWords *words, uint32_t number) {
+    return string_at(&words->spellings, words->list.items[number].spellings + 2);
+}
+
+// The form, without what hides it under a stemmer.
+static inline Bytes typed_as_written(const TypedWords *words, uint32_t number) {
+    Bytes form = typed_form(words, number);
+    return bytes_from(form, form.size > 0 && words->rules->has_forms);
+}
+
+bool typed_word_ends_in_hangul(const TypedWords *words, uint32_t number);
+
+static inline uint32_t typed_count(const TypedWords *words) {
+    return (uint32_t)words->list.count;
+}
