@@ -64,7 +64,7 @@ static bool next_is_string(const Lexer *lexer) {
            !next_is(lexer, "AND") && !next_is(lexer, "OR") && !next_is(lexer, "NOT");
 }
 
-static bool second_is(const Lexer *lexer, char sign) {
+static bool second_is(const Lexer *lexer, uint8_t sign) {
     Bytes rest = after_token(lexer->rest, token_size(lexer->rest));
     return rest.size > 0 && rest.data[0] == sign;
 }
