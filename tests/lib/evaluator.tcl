@@ -1,38 +1,52 @@
 # A naive reading of the query language, for the tests to compare the extension with. It takes
-# query trees rather than text, and tries every position of every document. A tree is one of:
+# query trees rather than text, and scores every document. A tree is one of:
 #
-#   term WORDS                   a word or phrase; the last word may end in *
+#   term WORDS ?STYLE?           a word or phrase, `quoted` or `bare`; by default a phrase is quoted
 #   near TREE DISTANCE TREE ...  a chain of terms
+#   side TREE ...                trees with no operator between them
 #   and TREE ...    or TREE ...    not TREE    column NAME TREE
 #
-# Texts are lower-case ASCII words with single spaces between them.
+# A word of a term may be a prefix or a pattern. Texts are lower-case words with single spaces
+# between them. A search's settings are a dictionary of `match`, `typos`, `weights`, and `synonyms`,
+# which lists the table's values.
+
+use readings
 
 namespace eval evaluator {
-    variable settings
-    variable slots     ;# file -> for each position {written indexed column value offset}
+    variable settings  ;# the index's
+    variable search    ;# the search's
+    variable slots     ;# file -> for each position {written folded column value offset}
+    variable postings  ;# folded word -> its files and positions; stop words have none
     variable lengths   ;# {file column} -> its words
     variable tokens    ;# column -> its words in all files
-    variable found     ;# term -> file -> the positions where it starts
+    variable found     ;# {places column} -> file -> the positions where they start
 }
 
-# `documents` maps each file to its non-NULL values, as a list of column names and texts.
-# The options are `stopwords` (a list), `stems` and `weights` (both dictionaries).
+# `documents` maps each file to its non-NULL values, as a list of column names and texts. The options
+# are `stopwords` (a list), `stemmer` (a command), `accents` (a string map), `weights` (a
+# dictionary) and `detail`.
 proc evaluator::load {documents args} {
-    variable settings [dict merge {stopwords {} stems {} weights {}} $args]
+    variable settings [dict merge {stopwords {} stemmer {} accents {} weights {} detail full} $args]
     variable slots {}
+    variable postings {}
     variable lengths {}
     variable found {}
     variable tokens {}
     dict for {file values} $documents {
         dict set slots $file [slots_of $values]
-        foreach slot [lsearch -all -inline -not -exact -index 1 [dict get $slots $file] ""] {
-            dict incr lengths [list $file [lindex $slot 2]]
-            dict incr tokens [lindex $slot 2]
+        set position -1
+        foreach slot [dict get $slots $file] {
+            incr position
+            lassign $slot - word column
+            if {$word eq "" || $word in [dict get $settings stopwords]} continue
+            dict lappend postings $word $file $position
+            dict incr lengths [list $file $column]
+            dict incr tokens $column
         }
     }
 }
 
-# A join has no written word and belongs to no value. A stop word has no indexed word.
+# The position between two values has no word, and belongs to neither.
 proc evaluator::slots_of {values} {
     set slots {}
     set offset 0
@@ -41,93 +55,114 @@ proc evaluator::slots_of {values} {
             lappend slots {"" "" "" 0 0}
         }
         foreach word $text {
-            lappend slots [list $word [indexed $word] $column $value $offset]
-            incr offset [expr {[string length $word] + 1}]
+            lappend slots [list $word [folded $word] $column $value $offset]
+            incr offset [expr {[string length [encoding convertto utf-8 $word]] + 1}]
         }
         incr offset [expr {$text eq ""}]
     }
     return $slots
 }
 
+proc evaluator::folded {text} {
+    variable settings
+    string map [dict get $settings accents] $text
+}
+
 proc evaluator::indexed {word} {
     variable settings
     if {$word in [dict get $settings stopwords]} {return ""}
-    if {[dict exists $settings stems $word]} {return [dict get $settings stems $word]}
-    return $word
+    set stemmer [dict get $settings stemmer]
+    expr {$stemmer eq {} ? $word : [{*}$stemmer $word]}
 }
 
-# The tree with its stop words dropped, chains made into pairs, and every term as
-# {term WORDS COLUMN}, where "" stands for any word or any column. Empty if nothing is left.
-proc evaluator::simplified {tree {column ""}} {
-    set rest [lassign $tree kind]
-    switch $kind {
-        column {return [simplified [lindex $rest 1] [lindex $rest 0]]}
-        term {
-            set words [lmap word [lindex $rest 0] {indexed $word}]
-            set kept [lsearch -all -not -exact $words ""]
-            if {$kept eq {}} return
-            return [list term [lrange $words [lindex $kept 0] [lindex $kept end]] $column]
-        }
-        near {
-            set kind and
-            set children {}
-            set before {}
-            # A stop word between two terms is one more word that may lie between them.
-            foreach {term distance} $rest {
-                set length [llength [lindex $term 1]]
-                set term [simplified $term $column]
-                if {$term eq {}} {
-                    if {$distance ne {}} {incr between [expr {$distance + $length}]}
-                    continue
-                }
-                if {$before ne {}} {lappend children [list pair $before $between $term]}
-                lassign [list $term $distance] before between
-            }
-            if {$children eq {}} {set children [list $before]}
-        }
-        default {set children [lmap child $rest {simplified $child $column}]}
-    }
-    set children [lsearch -all -inline -not -exact $children {}]
-    expr {$children eq {} ? {} : [list $kind {*}$children]}
-}
-
-proc evaluator::occurs_at {slots start words column} {
+proc evaluator::occurs_at {slots start places column} {
+    variable ANY
     set value [lindex $slots $start 3]
-    foreach word $words {
-        lassign [lindex $slots $start] written indexed its_column its_value
-        if {$written eq "" || $its_value != $value || $column ni [list "" $its_column]} {return 0}
-        if {[string index $word end] eq "*"} {
-            if {$indexed eq "" || ![string match $word $written]} {return 0}
-        } elseif {$word ne "" && $word ne $indexed} {
-            return 0
-        }
+    foreach place $places {
+        lassign [lindex $slots $start] - word its_column its_value
+        if {$word eq "" || $its_value != $value || $column ni [list "" $its_column]} {return 0}
+        if {$place ne $ANY && $word ni $place} {return 0}
         incr start
     }
     return 1
 }
 
-proc evaluator::occurrences {term} {
+proc evaluator::occurrences {places column} {
+    variable ANY
     variable found
+    variable postings
     variable slots
-    if {![dict exists $found $term]} {
-        lassign $term - words column
+    set key [list $places $column]
+    if {![dict exists $found $key]} {
+        set anchor [lsearch -not -exact $places $ANY]
         set starts {}
-        dict for {file its_slots} $slots {
-            for {set start 0} {$start < [llength $its_slots]} {incr start} {
-                if {[occurs_at $its_slots $start $words $column]} {dict lappend starts $file $start}
+        foreach word [expr {{} in $places ? {} : [lindex $places $anchor]}] {
+            foreach {file position} [dict get $postings $word] {
+                set start [expr {$position - $anchor}]
+                if {[occurs_at [dict get $slots $file] $start $places $column]} {
+                    dict lappend starts $file $start
+                }
             }
         }
-        dict set found $term $starts
+        dict set found $key $starts
     }
-    dict get $found $term
+    dict get $found $key
+}
+
+# The tree as readings.tcl resolves it, but with each reading as {weight idf length occurrences}.
+proc evaluator::looked_up {tree} {
+    set rest [lassign $tree kind]
+    switch $kind {
+        "" {}
+        term {list term [looked_up_readings {*}$rest]}
+        pair {list pair [looked_up [lindex $rest 0]] [lindex $rest 1] [looked_up [lindex $rest 2]]}
+        default {list $kind {*}[lmap child $rest {looked_up $child}]}
+    }
+}
+
+proc evaluator::looked_up_readings {readings column} {
+    set idfs [lmap reading $readings {idf [lindex $reading 1]}]
+    lmap reading $readings idf $idfs {
+        lassign $reading weight places
+        set starts [occurrences $places $column]
+        if {$starts eq {}} continue
+        foreach other $readings its_idf $idfs {
+            if {[lindex $other 0] > $weight} {set idf [expr {min($idf, $its_idf)}]}
+        }
+        list $weight $idf [llength $places] $starts
+    }
+}
+
+proc evaluator::idf {places} {
+    variable ANY
+    variable slots
+    set idf 0.0
+    foreach place $places {
+        if {$place eq $ANY} continue
+        set df [dict size [occurrences [list $place] ""]]
+        set idf [expr {$idf + log(1 + ([dict size $slots] - $df + 0.5) / ($df + 0.5))}]
+    }
+    return $idf
+}
+
+proc evaluator::prepared {tree given} {
+    variable settings
+    variable search [dict merge \
+        [list match all typos 0 synonyms {} weights [dict get $settings weights]] $given]
+    looked_up [resolved $tree]
 }
 
 # The first and last position of each occurrence.
 proc evaluator::spans {term file} {
-    set starts [occurrences $term]
-    if {![dict exists $starts $file]} return
-    set length [llength [lindex $term 1]]
-    lmap start [dict get $starts $file] {list $start [expr {$start + $length - 1}]}
+    set spans {}
+    foreach reading [lindex $term 1] {
+        lassign $reading - - length starts
+        if {![dict exists $starts $file]} continue
+        foreach start [dict get $starts $file] {
+            lappend spans [list $start [expr {$start + $length - 1}]]
+        }
+    }
+    return $spans
 }
 
 # The occurrences of either side that have one of the other side in range.
@@ -148,43 +183,41 @@ proc evaluator::spans_in_range {left distance right file} {
     return $in_range
 }
 
-# Whether the file matches, followed by the terms of the branches that do.
-proc evaluator::matched {tree file} {
+# The file's score, or nothing if it does not match.
+proc evaluator::score {tree file} {
     set rest [lassign $tree kind]
     switch $kind {
-        term {
-            if {[dict exists [occurrences $tree] $file]} {return [list 1 $tree]}
-            return 0
-        }
-        pair {
-            if {[spans_in_range {*}$rest $file] eq {}} {return 0}
-            return [list 1 [lindex $rest 0] [lindex $rest 2]]
-        }
-        not {return [expr {![lindex [matched [lindex $rest 0] $file] 0]}]}
+        term {return [term_score $tree $file]}
+        maybe {return [score [lindex $rest 0] $file]}
+        pair {return [expr {[spans_in_range {*}$rest $file] eq {} ? {} : 0.0}]}
+        not {return [expr {[score [lindex $rest 0] $file] eq {} ? 0.0 : {}}]}
     }
-    set matches 0
-    set terms {}
+    set scores {}
     foreach child $rest {
-        lappend terms {*}[lassign [matched $child $file] does_match]
-        incr matches $does_match
+        set score [score $child $file]
+        if {$score eq {} && $kind eq "and" && [lindex $child 0] ne "maybe"} return
+        lappend scores {*}$score
     }
-    if {$matches < ($kind eq "and" ? [llength $rest] : 1)} {return 0}
-    list 1 {*}$terms
+    if {$scores ne {}} {tcl::mathop::+ {*}$scores}
 }
 
 proc evaluator::term_score {term file} {
-    variable settings
+    set scores [lmap reading [lindex $term 1] {
+        lassign $reading weight idf - starts
+        if {![dict exists $starts $file]} continue
+        set s [strength $file [dict get $starts $file]]
+        expr {$weight * $idf * $s * 2.2 / ($s + 1.2)}
+    }]
+    if {$scores ne {}} {tcl::mathfunc::max {*}$scores}
+}
+
+proc evaluator::strength {file starts} {
+    variable search
     variable slots
     variable lengths
     variable tokens
-    set idf 0.0
-    foreach word [lindex $term 1] {
-        if {$word eq ""} continue
-        set df [dict size [occurrences [list term [list $word] ""]]]
-        set idf [expr {$idf + log(1 + ([dict size $slots] - $df + 0.5) / ($df + 0.5))}]
-    }
-    set weights [dict get $settings weights]
-    foreach start [dict get [occurrences $term] $file] {
+    set weights [dict get $search weights]
+    foreach start $starts {
         dict incr tfs [lindex [dict get $slots $file] $start 2]
     }
     set sum 0.0
@@ -194,23 +227,22 @@ proc evaluator::term_score {term file} {
         set length [dict get $lengths [list $file $column]]
         set sum [expr {$sum + $weight * $tf / (0.25 + 0.75 * $length / $mean)}]
     }
-    expr {$idf * $sum * 2.2 / ($sum + 1.2)}
+    return $sum
 }
 
 # Each matching file and its score, in the order that the files were loaded.
-proc evaluator::scores {tree} {
+proc evaluator::scores {tree {search {}}} {
     variable slots
-    set tree [simplified $tree]
+    if {[dict exists $search match] && [dict get $search match] eq "auto"} {
+        set scores [scores $tree [dict replace $search match all]]
+        return [expr {$scores ne {} ? $scores : [scores $tree [dict replace $search match any]]}]
+    }
+    set tree [prepared $tree $search]
     if {$tree eq {}} return
     set scores {}
     foreach file [dict keys $slots] {
-        set terms [lassign [matched $tree $file] does_match]
-        if {!$does_match} continue
-        set score 0.0
-        foreach term [lsort -unique $terms] {
-            set score [expr {$score + [term_score $term $file]}]
-        }
-        dict set scores $file $score
+        set score [score $tree $file]
+        if {$score ne {}} {dict set scores $file $score}
     }
     return $scores
 }
@@ -218,17 +250,19 @@ proc evaluator::scores {tree} {
 proc evaluator::marked_spans {tree file} {
     set rest [lassign $tree kind]
     switch $kind {
-        "" - not {}
-        term {spans $tree $file}
-        pair {spans_in_range {*}$rest $file}
-        default {concat {*}[lmap child $rest {marked_spans $child $file}]}
+        "" - not {return {}}
+        term {return [spans $tree $file]}
+        pair {return [spans_in_range {*}$rest $file]}
     }
+    # The terms of a chain stand beside its pairs only to be scored.
+    if {[lsearch -index 0 $rest pair] >= 0} {set rest [lsearch -all -inline -not -index 0 $rest term]}
+    concat {*}[lmap child $rest {marked_spans $child $file}]
 }
 
-# The first and last position of each hit, in order, with those that overlap made one.
+# The first and last position of each hit of a prepared tree, with those that overlap made one.
 proc evaluator::hits {tree file} {
     set hits {}
-    foreach span [lsort -integer -index 0 [marked_spans [simplified $tree] $file]] {
+    foreach span [lsort -integer -index 0 [marked_spans $tree $file]] {
         lassign $span first last
         if {$hits ne {} && $first <= [lindex $hits end 1]} {
             lset hits end 1 [expr {max($last, [lindex $hits end 1])}]
@@ -245,10 +279,12 @@ proc evaluator::written {file first last} {
 }
 
 # The rows of idx_concordance, as one flat list.
-proc evaluator::concordance {tree context} {
+proc evaluator::concordance {tree context {search {}}} {
     variable slots
     set rows {}
-    foreach file [dict keys [scores $tree]] {
+    set files [dict keys [scores $tree $search]]
+    set tree [prepared $tree $search]
+    foreach file $files {
         foreach hit [hits $tree $file] {
             lassign $hit first last
             lappend rows $file $first [lindex [dict get $slots $file] $first 4] \
@@ -258,4 +294,26 @@ proc evaluator::concordance {tree context} {
         }
     }
     return $rows
+}
+
+# Each value of each file, and the same with its hits in brackets. The tree has no `column`.
+proc evaluator::highlights {tree {search {}}} {
+    variable slots
+    set tree [prepared $tree $search]
+    set texts {}
+    dict for {file its_slots} $slots {
+        set marked [lmap slot $its_slots {lindex $slot 0}]
+        foreach hit [hits $tree $file] {
+            lassign $hit first last
+            lset marked $first "\[[lindex $marked $first]"
+            lset marked $last "[lindex $marked $last]\]"
+        }
+        foreach value [lsort -unique [lmap slot $its_slots {lindex $slot 3}]] {
+            if {$value == 0} continue
+            set at [lsearch -all -index 3 $its_slots $value]
+            set range [list [lindex $at 0] [lindex $at end]]
+            lappend texts [written $file {*}$range] [join [lrange $marked {*}$range]]
+        }
+    }
+    return $texts
 }

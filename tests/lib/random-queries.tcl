@@ -4,7 +4,29 @@
 # Commonest first. Some share a prefix, and some a stem.
 set VOCABULARY {cat the dog of cats run car running fox runs theory cart owl dogs offer yak}
 set STOPWORDS {the of}
-set STEMS {cats cat dogs dog running run runs run theory theori}
+set SYNONYMS {}
+
+# Makes the vocabulary one of near misses, prefixes and compounds, with synonyms among them.
+proc use_dense_vocabulary {} {
+    set ::VOCABULARY {note book the notebook of notes cart with car café books boko not cafe wit
+        tone notebooks other cat carts without out noteboko cafés art nota off ebook notbook no
+        b00k cartwith then notebok 12 0 ontebokk}
+    set ::STOPWORDS {the of with}
+    set ::SYNONYMS {note book   book cart   cart {note book}   {note book} car   {note book} {cart note}
+        café {book of notes}   {book the note} cat   notes {the tone}   {note note note} wit}
+}
+
+# Other tests hold the stemmer to Snowball's own lists.
+proc english_stem {word} {
+    if {![info exists ::stems]} {
+        connect stemmer
+        stemmer eval {CREATE VIRTUAL TABLE english USING invindex(stemmer=english)}
+    }
+    if {![info exists ::stems($word)]} {
+        set ::stems($word) [stemmer onecolumn {SELECT word FROM english_tokens($word)}]
+    }
+    return $::stems($word)
+}
 
 proc seeds {count} {
     set seeds {}
@@ -42,22 +64,58 @@ proc random_text {longest} {
     times [between 0 $longest] random_word
 }
 
-proc random_term {forms} {
-    set words [list [expr {rand() < 0.5 ? [random_word] : [one_of [list gnu {*}$::VOCABULARY]]}]]
-    if {"phrase" in $forms && rand() < 0.25} {
-        set words [times [one_of {2 2 3 4}] random_word]
+proc misspelled {word} {
+    set at [between 0 [expr {[string length $word] - 1}]]
+    switch [one_of {add drop change swap join}] {
+        add {string replace $word $at $at [one_of {e o s é}][string index $word $at]}
+        drop {expr {[string length $word] > 1 ? [string replace $word $at $at] : $word}}
+        change {string replace $word $at $at [one_of {a e t é}]}
+        swap {string replace $word $at $at+1 [string reverse [string range $word $at $at+1]]}
+        join {string cat $word [random_word]}
     }
-    if {"prefix" in $forms && rand() < 0.2} {
-        lset words end [string range [lindex $words end] 0 [between 0 4]]*
-    }
-    list term $words
 }
 
-# `forms` lists those allowed: and, or, not, near, column, phrase, prefix. A repeat is likelier.
+# The first character stays, or the word might become a lone star.
+proc with_wildcards {word} {
+    set characters [lassign [split $word ""] first]
+    set pattern [one_of [list $first $first *$first ?]]
+    foreach c $characters {
+        append pattern [one_of [list $c $c $c $c ? * \[${c}t\] {[a-n]} {[^o]}]]
+    }
+    regsub -all {\*+} $pattern *
+}
+
+proc random_term {forms} {
+    set words [list [expr {rand() < 0.5 ? [random_word] : [one_of [list gnu {*}$::VOCABULARY]]}]]
+    set style [one_of {bare bare bare bare quoted}]
+    if {"phrase" in $forms && rand() < 0.25} {
+        set words [times [one_of {2 2 3 4}] random_word]
+        set style [one_of {bare quoted}]
+    }
+    set last [expr {[llength $words] - 1}]
+    foreach _ [expr {"slip" in $forms ? [one_of {{} {} {} 1 1 {1 2}}] : {}}] {
+        set at [between 0 $last]
+        lset words $at [misspelled [lindex $words $at]]
+    }
+    if {"pattern" in $forms && rand() < 0.4} {
+        set at [between 0 $last]
+        lset words $at [with_wildcards [lindex $words $at]]
+        if {$style eq "quoted" && rand() < 0.5} {set words [linsert $words [between 0 [llength $words]] *]}
+    } elseif {"prefix" in $forms} {
+        for {set at 0} {$at <= $last} {incr at} {
+            if {rand() >= ($at == $last ? 0.2 : $style eq "quoted" ? 0.1 : 0)} continue
+            lset words $at [string range [lindex $words $at] 0 [one_of {0 1 2 3 4 8}]]*
+        }
+    }
+    list term $words $style
+}
+
+# `forms` lists those allowed: side, and, or, not, near, column, phrase, prefix, pattern, slip. A
+# repeat is likelier.
 proc random_query {forms {depth 3}} {
     set form [expr {[incr depth -1] < 0 ? "term" : [one_of $forms]}]
     switch $form {
-        and - or {list $form {*}[times [between 2 3] {random_query $forms $depth}]}
+        side - and - or {list $form {*}[times [between 2 3] {random_query $forms $depth}]}
         not {list not [random_query $forms $depth]}
         column {
             set inner [lsearch -all -inline -not $forms column]
@@ -71,14 +129,15 @@ proc random_query {forms {depth 3}} {
     }
 }
 
-# Brackets are written where precedence needs them, and synonyms are chosen at random.
+# Brackets are written where precedence needs them, and spellings are chosen at random.
 proc typed {tree {outer or}} {
     set rest [lassign $tree kind]
     switch $kind {
         term {
-            set words [lindex $rest 0]
-            if {[llength $words] == 1} {return $words}
-            return [regsub {\*"$} "\"$words\"" {"*}]
+            lassign $rest words style
+            if {$style eq "bare"} {return [join $words -]}
+            set text "\"[join $words]\""
+            return [expr {rand() < 0.5 ? $text : [regsub {([ "]\w+)\*"$} $text {\1"*}]}]
         }
         column {set text [lindex $rest 0]:[typed [lindex $rest 1] term]}
         near {
@@ -88,20 +147,42 @@ proc typed {tree {outer or}} {
             }
         }
         not {set text [one_of {- "NOT "}][typed [lindex $rest 0] near]}
-        and {set text [join [lmap child $rest {typed $child and}] [one_of {" " " AND "}]]}
+        side {set text [join [lmap child $rest {typed $child and}]]}
+        and {set text [join [lmap child $rest {typed $child not}] " AND "]}
         or {set text [join [lmap child $rest {typed $child or}] " OR "]}
     }
-    set loosest_first {or and not near column term}
+    set loosest_first {or side and not near column term}
     if {[lsearch $loosest_first $kind] < [lsearch $loosest_first $outer]} {return ($text)}
     return $text
 }
 
-# Opens `db` afresh with the table `t`, where several rows may share a `name`, and the stop list.
+# Settings for the evaluator, which `written_settings` turns into the extension's.
+proc random_settings {} {
+    set settings [list match [one_of {all all any auto}] typos [one_of {0 1 1}]]
+    if {rand() < 0.5} {lappend settings synonyms $::SYNONYMS}
+    if {rand() < 0.3} {lappend settings weights [list title [one_of {0 1 9}] body [one_of {0 0.5 2}]]}
+    return $settings
+}
+
+proc written_settings {settings} {
+    join [lmap {name value} $settings {
+        switch $name {
+            synonyms {set value also}
+            weights {set value '[join [dict values $value] ,]'}
+        }
+        string cat $name = $value
+    }] ", "
+}
+
+# Opens `db` afresh with the table `t`, where several rows may share a `name`, the stop list
+# and the synonyms.
 proc create_random_table {rows names longest} {
     connect db
     db eval {CREATE TABLE t(id INTEGER PRIMARY KEY, name INTEGER, title TEXT, body TEXT);
              CREATE INDEX t_name ON t(name);
-             CREATE TABLE stop(word)}
+             CREATE TABLE stop(word);
+             CREATE TABLE also(typed, meant)}
+    foreach {typed meant} $::SYNONYMS {db eval {INSERT INTO also VALUES ($typed, $meant)}}
     foreach word $::STOPWORDS {db eval {INSERT INTO stop VALUES ($word)}}
     times $rows {insert_random_row [between 1 $names] $longest}
 }
@@ -118,14 +199,15 @@ proc create_random_index {features} {
     set options {source=t key=name text='title,body'}
     set settings {}
     foreach {feature option setting} [list \
-        stopwords stopwords=stop $::STOPWORDS \
-        stems stemmer=english $::STEMS \
-        weights weights='4,0.5' {title 4 body 0.5} \
+        stopwords stopwords=stop [list stopwords $::STOPWORDS] \
+        stems stemmer=english {stemmer ::english_stem} \
+        accents accents=fold {accents {é e}} \
+        weights weights='4,0.5' {weights {title 4 body 0.5}} \
         positions detail=positions {} \
-        counts detail=counts {}] {
+        counts detail=counts {detail counts}] {
         if {$feature ni $features} continue
         lappend options $option
-        lappend settings $feature $setting
+        lappend settings {*}$setting
     }
     db eval "CREATE VIRTUAL TABLE idx USING invindex([join $options ,])"
     return $settings

@@ -111,6 +111,16 @@ set SCENARIOS [list \
         SELECT * FROM idx_search('plum OR pear OR fig') LIMIT 2;
         SELECT * FROM idx_search('(ripen* OR "plum pear" OR title:figs) -jam');
         SELECT * FROM idx_search('plum NEAR/3 pear'); SELECT count(*) FROM idx_search('NOT plum')}
+    search-with-settings {
+        start_with_notes "$HISTORY CREATE TABLE also(typed, meant);
+            INSERT INTO also VALUES ('damson', 'plum'), ('dried fruit', 'fig')"
+    } {
+        SELECT * FROM idx_search('plumpear damson qui nce dried fruit th*',
+                                 'typos=1, synonyms=also, match=auto, weights="0,1"') LIMIT 2;
+        SELECT * FROM idx_search('"p?um * lime" OR *ing', 'syntax=pattern');
+        SELECT * FROM idx_search('NEAR(plum pe* lime, 2) OR -body:^figs NOT a + b', 'syntax=fts5');
+        SELECT invindex_snippet('idx', 1, 'plun damson', 3, 'html',
+                                'syntax=plain, typos=1, synonyms=also, column=body, open="<b>"')}
     passages-of-files start_with_files {
         SELECT invindex_snippet('idx', file, 'pear OR cafe', 3) FROM idx_search('pear');
         SELECT * FROM idx_concordance('pac* OR fig', 2)}

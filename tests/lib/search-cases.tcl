@@ -1,14 +1,14 @@
 # Tables of examples for idx_search, on the index `idx` of the connection `db`.
 
 # The files that match, by name rather than by score.
-proc found {query} {
-    lsort [db eval {SELECT file FROM idx_search($query)}]
+proc found {query {settings {}}} {
+    lsort [db eval {SELECT file FROM idx_search($query, $settings)}]
 }
 
 # A test for each query and the files that it must match.
-proc finds {name cases} {
+proc finds {name cases {settings {}}} {
     foreach {query files} $cases {
-        test $name-[incr number] $query -body [list found $query] -result $files
+        test $name-[incr number] $query -body [list found $query $settings] -result $files
     }
 }
 
