@@ -39,7 +39,10 @@ static int plan(const Table *table, sqlite3_index_info *info) {
         return SQLITE_CONSTRAINT;
     bool has_files = plan_use_file(&plan, FILE_KEY);
     info->orderByConsumed = plan_order_follows(&plan, (int[]){FILE_KEY, POSITION}, 2);
-    return plan_finish(&plan, has_files ? 10 : 1000, has_files ? 2000 : 1e5);
+    double cost = (has_files ? 2000 : 1e5) *
+                  plan_cost_of_default(&plan, CONTEXT, SECOND_PARAMETER) *
+                  plan_cost_of_default(&plan, SETTINGS, SETTINGS_ARE);
+    return plan_finish(&plan, has_files ? 10 : 1000, cost);
 }
 
 static ResultLane *next_match(Task *task, ConcordanceCursor *self) {

@@ -61,6 +61,11 @@ bool plan_use_parameter(Plan *plan, int column, char letter) {
     return !is_given;
 }
 
+double plan_cost_of_default(const Plan *plan, int column, char letter) {
+    return plan_reads(plan, column) && !memchr(plan->letters, letter, (size_t)plan->count) ? 100
+                                                                                           : 1;
+}
+
 int plan_without_parameter(Plan *plan, int column) {
     plan->info->idxNum = plan_reads(plan, column) ? 0 : PLAN_IS_EMPTY;
     return plan_finish(plan, 1, 1e30);

@@ -55,6 +55,11 @@ bool plan_use_file(Plan *plan, int column);
 // Uses a function's parameter. False if it is given but cannot be had in this join order.
 bool plan_use_parameter(Plan *plan, int column, char letter);
 
+// How much dearer a plan is for leaving an optional parameter to its default. If the statement
+// names the column, its values may lie in the branches of an OR, and SQLite must choose to run
+// those one by one: it would otherwise compare them with the default, and find no rows.
+double plan_cost_of_default(const Plan *plan, int column, char letter);
+
 // The whole plan for a function without its required parameter. A tool that reads every table gets
 // no rows. If the statement names the column, SQLite has lost the value, and `start` says so.
 int plan_without_parameter(Plan *plan, int column);

@@ -78,7 +78,8 @@ static int plan(const Table *table, sqlite3_index_info *info) {
     has_file |= has_rowid;
     info->idxNum = (int)(has_file ? KEYS_ASCENDING : plan_order(&plan)) |
                    (plan_reads(&plan, SCORE) ? READS_SCORE : 0) | (has_rowid ? SEEKS_ROWID : 0);
-    return has_file ? plan_finish(&plan, 1, 900) : plan_finish(&plan, 25, 1000);
+    double cost = (has_file ? 900 : 1000) * plan_cost_of_default(&plan, SETTINGS, SETTINGS_ARE);
+    return plan_finish(&plan, has_file ? 1 : 25, cost);
 }
 
 // 0 if it is not known.
