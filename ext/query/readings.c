@@ -169,6 +169,8 @@ uint32_t readings_make(Reader *reader, WordRange typed, Surroundings surrounding
         analyzer_starts_stop_word(task, rules->analyzer,
                                   typed_as_written(&reader->words, typed.end - 1))) {
         set_row(&reading, typed.end - 1);
+        add_row(&reading, (Reach){0}, ONE_EDIT);
+        add_row(&reading, (Reach){.completes = true}, ONE_EDIT);
         may_be_stop_words = is_void(add_row(&reading, COMPLETED, ONE_EDIT));
     }
     reader->row.count = 0;
