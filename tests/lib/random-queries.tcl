@@ -7,13 +7,16 @@ set STOPWORDS {the of}
 set SYNONYMS {}
 
 # Makes the vocabulary one of near misses, prefixes and compounds, with synonyms among them.
-proc use_dense_vocabulary {} {
+proc use_dense_vocabulary {allows_phrases} {
     set ::VOCABULARY {note book the notebook of notes cart with car café books boko not cafe wit
         tone notebooks other cat carts without out noteboko cafés art nota off ebook notbook no
         b00k cartwith then notebok 12 0 ontebokk}
     set ::STOPWORDS {the of with}
     set ::SYNONYMS {note book   book cart   cart {note book}   {note book} car   {note book} {cart note}
         café {book of notes}   {book the note} cat   notes {the tone}   {note note note} wit}
+    if {!$allows_phrases} {
+        set ::SYNONYMS [concat {*}[lmap {typed meant} $::SYNONYMS {list $typed [lindex $meant end]}]]
+    }
 }
 
 # Other tests hold the stemmer to Snowball's own lists.

@@ -30,13 +30,6 @@ proc evaluator::whole_word {word} {
     words_where {[indexed $candidate] eq $indexed}
 }
 
-proc evaluator::completed {word} {
-    variable GAP
-    set whole [whole_word $word]
-    if {![is_prefix $word]} {return $whole}
-    words_where {[string match $word $candidate] || $candidate in $whole}
-}
-
 proc evaluator::as_written {word} {
     words_where {$candidate eq $word}
 }
@@ -67,59 +60,73 @@ proc evaluator::edits_allowed {word} {
 }
 
 proc evaluator::edits_away {word edits} {
+    variable distances
     set word [alone $word]
-    words_where {[distance $word $candidate] == $edits}
-}
-
-proc evaluator::within_edits {word edits} {
-    set place [completed $word]
-    for {set n 1} {$n <= min($edits, [edits_allowed $word])} {incr n} {
-        set place [lsort -unique [concat $place [edits_away $word $n]]]
+    words_where {
+        ([info exists distances($word,$candidate)] ? $distances($word,$candidate) :
+         [set distances($word,$candidate) [distance $word $candidate]]) == $edits
     }
-    return $place
 }
 
-proc evaluator::places {words} {
-    lmap word $words {completed $word}
+# The places of a run of words, in which =word is a word as it is written. `reach` is one of:
+#
+#   whole      each prefix as a whole word
+#   completed  each prefix as a set, but one that is a stop word as that
+#   widest     each prefix as a set
+#
+# Beside other words, a set also has what the word alone would find, and what is fewer edits away.
+proc evaluator::places {words {reach completed} {edits 0}} {
+    variable ANY
+    variable GAP
+    set wholes [lmap word $words {
+        expr {[string match =* $word] ? [as_written [string range $word 1 end]] : [whole_word $word]}
+    }]
+    set are_sets [lmap word $words whole $wholes {
+        expr {[is_prefix $word] && ($reach eq "widest" || ($reach eq "completed" && $whole ne $GAP))}
+    }]
+    set count 0
+    foreach whole $wholes is_set $are_sets {incr count [expr {$is_set || $whole ni [list $ANY $GAP]}]}
+    lmap word $words place $wholes is_set $are_sets {
+        set allowed [expr {$edits ? min($edits, [edits_allowed $word]) : 0}]
+        if {$is_set} {
+            set place [words_where {
+                [string match $word $candidate] || ($count > 1 && $candidate in $place)
+            }]
+        }
+        for {set n 1} {$n <= $allowed} {incr n} {
+            set place [lsort -unique [concat [expr {$count > 1 ? $place : {}}] [edits_away $word $n]]]
+        }
+        set place
+    }
 }
 
-# The words' places, but with `replacement` for those from `first` to `last`.
-proc evaluator::replaced {words first last replacement} {
-    lreplace [places $words] $first $last {*}$replacement
+# The word that the two make together, if they may be joined.
+proc evaluator::joined {left right} {
+    set word [alone $left][alone $right]
+    if {[may_be_edited $left] && [may_be_edited $right] && [string length $word] >= 4} {return =$word}
 }
 
-proc evaluator::joins_at {words at} {
-    lassign [lrange $words $at $at+1] left right
-    set joined [alone $left][alone $right]
-    if {![may_be_edited $left] || ![may_be_edited $right] || [string length $joined] < 4} return
-    list [list 0.25 [replaced $words $at $at+1 [list [as_written $joined]]]]
-}
-
-proc evaluator::splits_of {words at} {
+proc evaluator::splits {word} {
     variable settings
-    if {![edits_allowed [lindex $words $at]] || [dict get $settings detail] eq "counts"} return
-    set word [alone [lindex $words $at]]
-    set readings {}
+    if {![edits_allowed $word] || [dict get $settings detail] eq "counts"} return
+    set word [alone $word]
+    set splits {}
     for {set cut 1} {$cut < [string length $word]} {incr cut} {
-        set halves [list [as_written [string range $word 0 $cut-1]] \
-            [as_written [string range $word $cut end]]]
-        lappend readings [list 0.25 [replaced $words $at $at $halves]]
+        lappend splits [list =[string range $word 0 $cut-1] =[string range $word $cut end]]
     }
-    return $readings
+    return $splits
 }
 
 proc evaluator::misspellings {words} {
     set readings {}
     set most [tcl::mathfunc::max {*}[lmap word $words {edits_allowed $word}]]
     foreach edits {1 2} weight {0.25 0.125} {
-        if {$edits > $most} break
-        lappend readings [list $weight [lmap word $words {
-            expr {[llength $words] == 1 ? [edits_away $word $edits] : [within_edits $word $edits]}
-        }]]
+        if {$edits <= $most} {lappend readings [list $weight [places $words completed $edits]]}
     }
     for {set at 0} {$at < [llength $words]} {incr at} {
-        lappend readings {*}[splits_of $words $at]
-        if {$at + 1 < [llength $words]} {lappend readings {*}[joins_at $words $at]}
+        foreach halves [splits [lindex $words $at]] {
+            lappend readings [list 0.25 [places [lreplace $words $at $at {*}$halves]]]
+        }
     }
     return $readings
 }
@@ -131,26 +138,50 @@ proc evaluator::same_words {words} {
     }
 }
 
-# For each synonym whose words begin at `at`: where they end, and the places that it means.
-proc evaluator::synonyms_at {words at} {
+# The synonyms of a run of words, each as the first and last word that it replaces, and its own.
+proc evaluator::synonyms_in {words} {
     variable search
     set found {}
     foreach {typed meant} [folded [dict get $search synonyms]] {
-        set last [expr {$at + [llength $typed] - 1}]
-        if {[same_words [lrange $words $at $last]] eq [same_words $typed]} {
-            lappend found $last [places $meant]
+        for {set at 0} {$at < [llength $words]} {incr at} {
+            set last [expr {$at + [llength $typed] - 1}]
+            if {[same_words [lrange $words $at $last]] eq [same_words $typed]} {
+                lappend found [list $at $last $meant]
+            }
         }
     }
     return $found
 }
 
+# The same for its joins.
+proc evaluator::joins_in {words} {
+    set found {}
+    for {set at 1} {$at < [llength $words]} {incr at} {
+        set word [joined {*}[lrange $words $at-1 $at]]
+        if {$word ne ""} {lappend found [list [expr {$at - 1}] $at $word]}
+    }
+    return $found
+}
+
+# Those of a run's synonyms or joins that touch the term from `first` to `last`, as it sees them.
+proc evaluator::touching {rewrites first last} {
+    lmap rewrite $rewrites {
+        lassign $rewrite from to words
+        if {$to < $first || $from > $last} continue
+        list [expr {max($from, $first) - $first}] [expr {min($to, $last) - $first}] $words
+    }
+}
+
 # Every way to read the words from `at` on, with or without each synonym. The first has none.
-proc evaluator::paraphrases {words at} {
+proc evaluator::paraphrases {words synonyms at} {
     if {$at == [llength $words]} {return {{}}}
     set runs {}
-    set unchanged [list $at [list [completed [lindex $words $at]]]]
-    foreach {last places} [concat $unchanged [synonyms_at $words $at]] {
-        foreach rest [paraphrases $words [expr {$last + 1}]] {lappend runs [concat $places $rest]}
+    set unchanged [list $at $at [lrange $words $at $at]]
+    foreach choice [list $unchanged {*}[lsearch -all -inline -index 0 $synonyms $at]] {
+        lassign $choice - last meant
+        foreach rest [paraphrases $words $synonyms [expr {$last + 1}]] {
+            lappend runs [list {*}$meant {*}$rest]
+        }
     }
     return $runs
 }
@@ -160,40 +191,31 @@ proc evaluator::may_start_stop_word {word} {
     expr {[is_prefix $word] && [lsearch -glob [dict get $settings stopwords] $word] >= 0}
 }
 
-# The readings that a term has by itself.
-proc evaluator::own_readings {words has_edits is_last} {
-    variable GAP
-    set readings {}
-    set whole [lmap word $words {whole_word $word}]
-    set has_stop_prefix 0
-    foreach word $words place $whole {
-        if {[is_prefix $word] && $place eq $GAP} {set has_stop_prefix 1}
-    }
-    if {!$has_stop_prefix} {lappend readings [list 1 $whole]}
-    if {[lsearch -glob $words {?*\*}] >= 0} {lappend readings [list 0.5 [places $words]]}
-    foreach run [lrange [paraphrases $words 0] 1 end] {lappend readings [list 0.5 $run]}
-    if {$has_edits} {lappend readings {*}[misspellings $words]}
+# `before` and `after` are the words of the neighbours with which it may share a join or synonym.
+proc evaluator::readings {words before after has_edits is_last} {
+    set readings [list [list 1 [places $words whole]]]
+    foreach reach {completed widest} {lappend readings [list 0.5 [places $words $reach]]}
     if {$is_last && [may_start_stop_word [lindex $words end]]} {
-        lappend readings [list 0.25 [places [lrange $words 0 end-1]]]
-    }
-    return $readings
-}
-
-# The joins and synonyms that begin in the first of these terms and end in the last.
-proc evaluator::shared_readings {terms has_edits} {
-    set words [concat {*}$terms]
-    set first_size [llength [lindex $terms 0]]
-    set readings {}
-    if {$has_edits && [llength $terms] == 2} {
-        set readings [joins_at $words [expr {$first_size - 1}]]
-    }
-    for {set at 0} {$at < $first_size} {incr at} {
-        foreach {last places} [synonyms_at $words $at] {
-            if {$last < [llength $words] - [llength [lindex $terms end]]} continue
-            lappend readings [list 0.5 [replaced $words $at $last $places]]
+        foreach reach {whole completed widest} {
+            lappend readings [list 0.25 [places [lrange $words 0 end-1] $reach]]
         }
     }
-    return $readings
+    set run [list {*}$before {*}$words {*}$after]
+    set own [list [llength $before] [expr {[llength $before] + [llength $words] - 1}]]
+    foreach other [lrange [paraphrases $words [touching [synonyms_in $run] {*}$own] 0] 1 end] {
+        lappend readings [list 0.5 [places $other]]
+    }
+    if {$has_edits} {
+        lappend readings {*}[misspellings $words]
+        foreach join [touching [joins_in $run] {*}$own] {
+            lappend readings [list 0.25 [places [lreplace $words {*}$join]]]
+        }
+    }
+    trimmed $readings
+}
+
+proc evaluator::has_only_stop_words {words} {
+    expr {[trimmed [list [list 1 [places $words widest]]]] eq {}}
 }
 
 # Drops the stop words at either end of each reading, and the readings that have nothing else.
@@ -215,67 +237,100 @@ proc evaluator::is_unquoted {tree} {
     expr {$kind eq "term" && ($style eq "bare" || ($style eq "" && [llength $words] == 1))}
 }
 
-# For the number of each child of a `side`, the readings that it shares with its neighbours.
-proc evaluator::shared_among {children has_edits} {
-    set shared {}
-    for {set first 0} {$first < [llength $children]} {incr first} {
-        set terms {}
-        for {set last $first} {[is_unquoted [lindex $children $last]]} {incr last} {
-            lappend terms [folded [lindex $children $last 1]]
-            if {$last == $first} continue
-            set readings [shared_readings $terms $has_edits]
-            for {set n $first} {$n <= $last} {incr n} {dict lappend shared $n {*}$readings}
-        }
+# The words of the unquoted terms next to a child, on the side that `step` leads to.
+proc evaluator::neighbours {children are_tied n step} {
+    set words {}
+    while {[is_unquoted [lindex $children $n]] && [is_unquoted [lindex $children $n+$step]] &&
+           [lindex $are_tied [expr {max($n, $n + $step)}]]} {
+        set theirs [folded [lindex $children [incr n $step] 1]]
+        set words [linsert $words [expr {$step < 0 ? 0 : "end"}] {*}$theirs]
     }
-    return $shared
+    return $words
+}
+
+proc evaluator::is_exclusion {tree} {
+    set rest [lassign $tree kind]
+    expr {$kind eq "not" || ($kind in {and or} && 0 ni [lmap child $rest {is_exclusion $child}])}
+}
+
+proc evaluator::group {kind children} {
+    set children [lsearch -all -inline -not -exact $children {}]
+    if {[llength $children] < 2} {return [lindex $children 0]}
+    set wanted [lmap child $children {if {[is_exclusion $child]} continue; set child}]
+    if {[llength $wanted] == 1} {
+        set children [lmap child $children {
+            expr {[lindex $child 0] eq "maybe" ? [lindex $child 1] : $child}
+        }]
+    }
+    list $kind {*}$children
 }
 
 # The tree with its stop words dropped, and only these forms. Empty if nothing is left.
 #
 #   term READINGS COLUMN    pair TERM DISTANCE TERM    and ...    or ...    not TREE
-#   maybe TREE              which excludes nothing if it is in an `and` beside something else
+#   maybe TREE              which excludes nothing from an `and`
 #
 # `at` tells where the tree stands: its `column`, whether it `is_excluded` or `is_last` in the
-# query, and the readings that it `shares`.
-proc evaluator::resolved {tree {at {column "" is_excluded 0 is_last 1 shares {}}}} {
+# query, and its neighbours' words `before` and `after` it.
+proc evaluator::resolved {tree {at {column "" is_excluded 0 is_last 1 before {} after {}}}} {
     variable search
     dict with at {}
-    set has_edits [expr {[dict get $search typos] && !$is_excluded}]
     set rest [lassign $tree kind]
     switch $kind {
-        column {return [resolved [lindex $rest 1] [dict replace $at column [lindex $rest 0]]]}
+        column {resolved [lindex $rest 1] [dict replace $at column [lindex $rest 0]]}
         not {
             set child [resolved [lindex $rest 0] [dict replace $at is_excluded 1]]
-            return [expr {$child eq {} ? {} : [list not $child]}]
+            expr {$child eq {} ? {} : [list not $child]}
         }
-        near {return [resolved_chain $rest $at]}
+        near {resolved_chain $rest $at}
+        or {group or [resolved_children $rest {} $at]}
+        and {resolved_side [list $tree] $at}
+        side {resolved_side $rest $at}
         term {
             set words [folded [lindex $rest 0]]
-            if {[trimmed [list [list 1 [places $words]]]] eq {}} return
+            if {[has_only_stop_words $words]} return
+            set has_edits [expr {[dict get $search typos] && !$is_excluded && [is_unquoted $tree]}]
             set is_open [expr {$is_last && !$is_excluded}]
-            set readings [own_readings $words [expr {$has_edits && [is_unquoted $tree]}] $is_open]
-            set term [list term [trimmed [concat $readings $shares]] $column]
-            if {$is_open && [may_start_stop_word [lindex $words end]] &&
-                [trimmed [list [list 1 [places [lrange $words 0 end-1]]]]] eq {}} {
-                return [list maybe $term]
-            }
-            return $term
+            set term [list term [readings $words $before $after $has_edits $is_open] $column]
+            set may_be_stop_words [expr {$is_open && [may_start_stop_word [lindex $words end]] &&
+                                         [has_only_stop_words [lrange $words 0 end-1]]}]
+            expr {$may_be_stop_words ? [list maybe $term] : $term}
         }
     }
-    set shared [expr {$kind eq "side" ? [shared_among $rest $has_edits] : {}}]
-    set children {}
-    set n 0
-    foreach child $rest {
-        dict lappend shared $n
-        set child [resolved $child [dict replace $at shares [dict get $shared $n] \
-            is_last [expr {[incr n] == [llength $rest] && $is_last}]]]
-        if {$child ne {}} {lappend children $child}
+}
+
+# `are_tied` tells for each child whether no operator comes before it.
+proc evaluator::resolved_children {children are_tied at} {
+    if {$are_tied eq {}} {set are_tied [lrepeat [llength $children] 0]}
+    set n -1
+    lmap child $children {
+        incr n
+        resolved $child [dict replace $at \
+            is_last [expr {$n == [llength $children] - 1 && [dict get $at is_last]}] \
+            before [neighbours $children $are_tied $n -1] after [neighbours $children $are_tied $n 1]]
     }
-    if {[llength $children] < 2} {return [lindex $children 0]}
-    if {$kind ne "side"} {return [list $kind {*}$children]}
-    set wanted [lsearch -all -inline -not -index 0 $children not]
-    if {[dict get $search match] eq "all" || $wanted eq {}} {return [list and {*}$children]}
-    list and [list or {*}$wanted] {*}[lsearch -all -inline -index 0 $children not]
+}
+
+# An AND among these trees is typed without brackets, so its children are their neighbours.
+proc evaluator::resolved_side {trees at} {
+    variable search
+    foreach tree $trees {
+        set tied [expr {[lindex $tree 0] eq "and" ? [lrange $tree 1 end] : [list $tree]}]
+        lappend children {*}$tied
+        lappend are_tied 1 {*}[lrepeat [expr {[llength $tied] - 1}] 0]
+    }
+    set children [resolved_children $children $are_tied $at]
+    if {[dict get $search match] eq "all"} {return [group and $children]}
+    lassign {} choices exclusions
+    foreach child $children begins_choice $are_tied {
+        if {$begins_choice} {lappend choices {}}
+        if {[is_exclusion $child]} {
+            lappend exclusions $child
+        } else {
+            lset choices end end+1 $child
+        }
+    }
+    group and [list [group or [lmap choice $choices {group and $choice}]] {*}$exclusions]
 }
 
 # A stop word between two terms is one more word that may lie between them.
