@@ -126,7 +126,6 @@ static void visit_near(Task *task, Finder *finder, const Node *node) {
     for (size_t side = 0; side < node->child_count; side++)
         if (!sight_readings(task, finder, query_child(finder->query, node, side), side))
             return;
-    sightings_relate(task, sightings, node, &finder->text_hits->layout);
     const Occurrences *end = sightings->terms.items + sightings->terms.count;
     for (const Occurrences *first = sightings->terms.items, *next = first; first < end;
          first = next) {

@@ -137,7 +137,7 @@ static bool confirm_near(Matcher *matcher, const Match *match) {
         if (!sight_readings(matcher, match->children[side], side))
             return false;
     const Layout *layout = layout_of(matcher, (uint32_t)match->document);
-    if (!layout || !sightings_relate(matcher->task, sightings, match->node, layout))
+    if (!layout)
         return false;
     // It is enough to try the first side, which is the rarest.
     for (const Occurrences *own = sightings->terms.items; own->side == 0; own++)

@@ -1,7 +1,5 @@
 #include "query/proximity.h"
 
-#include "base/sort.h"
-
 // Keeps the starts that have one of `positions` exactly `from_first` after them. `positions` may be
 // `starts` itself, because the loop writes only behind where it reads.
 static void keep_followed(Task *task, Numbers *starts, const Numbers *positions,
@@ -97,7 +95,6 @@ void sightings_free(Sightings *sightings) {
         ARRAY_FREE(&sightings->scratch.items[i]);
     ARRAY_FREE(&sightings->scratch);
     ARRAY_FREE(&sightings->terms);
-    ARRAY_FREE(&sightings->clumps);
 }
 
 // Whether `later` is in the same value as the occurrence at `start`, and at most `distance` past
@@ -115,33 +112,36 @@ static bool last_reaches(const Occurrences *term, uint32_t latest, uint32_t posi
     return count > 0 && reaches(term->starts[count - 1], term->span, position, distance, layout);
 }
 
-// Whether every side has an occurrence that starts by `last` and reaches it.
-static bool ends_clump(const Sightings *sightings, uint32_t last, uint32_t distance,
-                       const Layout *layout) {
+// The first position, from `position` on, that an occurrence of one side starts by and reaches; or
+// UINT32_MAX. The side's sightings begin at `*term`, which is moved past them.
+static uint32_t next_reached(const Sightings *sightings, size_t *term, uint32_t position,
+                             uint32_t distance, const Layout *layout) {
     const Occurrences *terms = sightings->terms.items;
-    bool is_reached = false;
-    for (size_t i = 0; i < sightings->terms.count; i++) {
-        if (i > 0 && terms[i].side != terms[i - 1].side) {
-            if (!is_reached)
-                return false;
-            is_reached = false;
-        }
-        is_reached = is_reached || last_reaches(&terms[i], last, last, distance, layout);
+    uint32_t first = UINT32_MAX;
+    for (size_t side = terms[*term].side;
+         *term < sightings->terms.count && terms[*term].side == side; ++*term) {
+        const Occurrences *own = &terms[*term];
+        size_t later = first_at_least(own->starts, 0, own->count, position + 1);
+        if (later > 0 && reaches(own->starts[later - 1], own->span, position, distance, layout))
+            first = position;
+        else if (later < own->count)
+            first = MIN(first, own->starts[later]);
     }
-    return is_reached;
+    return first;
 }
 
-bool sightings_relate(Task *task, Sightings *sightings, const Node *near, const Layout *layout) {
-    Numbers *clumps = &sightings->clumps;
-    clumps->count = 0;
-    size_t work = 0;
-    for (size_t i = 0; near->kind == NODE_CLUMP && i < sightings->terms.count; i++) {
-        const Occurrences *term = &sightings->terms.items[i];
-        for (size_t at = 0; at < term->count && task_tick(task, work++); at++)
-            if (ends_clump(sightings, term->starts[at], near->number, layout))
-                ARRAY_PUSH(task, clumps, term->starts[at]);
+// Whether the occurrence reaches a position that every side does: the start of a clump's last term.
+static bool is_in_clump(const Sightings *sightings, uint32_t start, uint32_t span,
+                        uint32_t distance, const Layout *layout) {
+    for (uint32_t last = start, tried = UINT32_MAX; last != tried;) {
+        tried = last;
+        for (size_t term = 0; term < sightings->terms.count;) {
+            last = next_reached(sightings, &term, last, distance, layout);
+            if (last == UINT32_MAX || !reaches(start, span, last, distance, layout))
+                return false;
+        }
     }
-    return numbers_sort_long(task, clumps->items, clumps->count);
+    return true;
 }
 
 static bool has_neighbour(const Occurrences *others, uint32_t start, uint32_t span,
@@ -156,12 +156,8 @@ static bool has_neighbour(const Occurrences *others, uint32_t start, uint32_t sp
 bool occurrence_is_near(const Sightings *sightings, const Node *near, const Occurrences *own,
                         size_t index, const Layout *layout) {
     uint32_t start = own->starts[index];
-    if (near->kind == NODE_CLUMP) {
-        const Numbers *clumps = &sightings->clumps;
-        size_t next = first_at_least(clumps->items, 0, clumps->count, start);
-        return next < clumps->count &&
-               reaches(start, own->span, clumps->items[next], near->number, layout);
-    }
+    if (near->kind == NODE_CLUMP)
+        return is_in_clump(sightings, start, own->span, near->number, layout);
     for (size_t i = 0; i < sightings->terms.count; i++) {
         const Occurrences *others = &sightings->terms.items[i];
         if (others->side != own->side &&

@@ -32,7 +32,6 @@ typedef struct {
 typedef struct {
     ARRAY(Occurrences) terms;
     ARRAY(Numbers) scratch;
-    Numbers clumps; // for each, where the last of its terms starts
 } Sightings;
 
 // Looks for a term. If it occurs, adds it and returns it, for the caller to set `side` and `owner`.
@@ -40,9 +39,6 @@ typedef struct {
 Occurrences *sightings_add(Task *task, Sightings *sightings, const Query *query, const Term *term,
                            PositionSource positions, const Layout *layout);
 void sightings_free(Sightings *sightings);
-
-// Once all sides of a NODE_NEAR or NODE_CLUMP have been added, and before the next is called.
-bool sightings_relate(Task *task, Sightings *sightings, const Node *near, const Layout *layout);
 
 // Whether the `index`th of `own` is near enough to the other sides, and in the same value.
 bool occurrence_is_near(const Sightings *sightings, const Node *near, const Occurrences *own,
