@@ -37,6 +37,15 @@ static bool was_typed(const Finder *finder, Bytes spelling) {
     return spelling.size > 0 && string_set_find(&finder->typed_spellings, spelling) != NOT_IN_SET;
 }
 
+static bool were_all_typed(const Finder *finder, const TypedWords *source) {
+    for (uint32_t word = 0; word < typed_count(source); word++)
+        if (source->list.items[word].role != ROLE_PUNCTUATION &&
+            !was_typed(finder, typed_word(source, word)) &&
+            !was_typed(finder, typed_form(source, word)))
+            return false;
+    return true;
+}
+
 static void add_rewrites(Task *task, Finder *finder, WordRange from, WordRange to) {
     for (uint32_t first = from.first, end = first + 1; first < from.end; end++) {
         if (end == from.end || finder->words->list.items[end].starts_term) {
@@ -52,8 +61,7 @@ static void try_row(Task *task, Finder *finder, sqlite3_stmt *row) {
     source->list.count = 0;
     string_list_truncate(&source->spellings, 0);
     uint32_t length = typed_words_add(task, source, column_text(task, row, 0), false, false).end;
-    if (length == 0 ||
-        !(was_typed(finder, typed_word(source, 0)) || was_typed(finder, typed_form(source, 0))))
+    if (length == 0 || !were_all_typed(finder, source))
         return;
     WordRange meant = {0, 0};
     for (uint32_t first = 0; first + length <= finder->typed_count && task_tick(task, first);
