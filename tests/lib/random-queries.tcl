@@ -103,7 +103,9 @@ proc random_term {forms} {
     if {"pattern" in $forms && rand() < 0.4} {
         set at [between 0 $last]
         lset words $at [with_wildcards [lindex $words $at]]
-        if {$style eq "quoted" && rand() < 0.5} {set words [linsert $words [between 0 [llength $words]] *]}
+        if {"phrase" in $forms && $style eq "quoted" && rand() < 0.5} {
+            set words [linsert $words [between 0 [llength $words]] *]
+        }
     } elseif {"prefix" in $forms} {
         for {set at 0} {$at <= $last} {incr at} {
             if {rand() >= ($at == $last ? 0.2 : $style eq "quoted" ? 0.1 : 0)} continue
