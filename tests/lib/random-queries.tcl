@@ -10,7 +10,7 @@ set SYNONYMS {}
 proc use_dense_vocabulary {allows_phrases} {
     set ::VOCABULARY {note book the notebook of notes cart with car café books boko not cafe wit
         tone notebooks other cat carts without out noteboko cafés art nota off ebook notbook no
-        b00k cartwith then notebok 12 0 ontebokk}
+        b00k cartwith then notebok 12 n0te ontebokk}
     set ::STOPWORDS {the of with}
     set ::SYNONYMS {note book   book cart   cart {note book}   {note book} car   {note book} {cart note}
         café {book of notes}   {book the note} cat   notes {the tone}   {note note note} wit}
