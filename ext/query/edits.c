@@ -183,8 +183,15 @@ static bool find_next_path(Task *task, Walk *walk) {
     }
 }
 
-bool edits_walk(Task *task, EditMeter *meter, DictionaryCursor *dictionary, Bytes lead,
-                NearWordVisitor *visit, void *context) {
+static unsigned edits_to_nearest_beginning(const Walk *walk) {
+    unsigned fewest = walk->meter->most + 1;
+    for (size_t depth = 0; depth <= walk->depth; depth++)
+        fewest = MIN(fewest, edits_at_end(walk->meter, &walk->steps[depth].row, depth));
+    return fewest;
+}
+
+static bool walk_words(Task *task, EditMeter *meter, DictionaryCursor *dictionary, Bytes lead,
+                       NearWordVisitor *visit, void *context, bool takes_beginnings) {
     Walk walk = {meter, allocate(task, meter->length + MOST_EDITS + 2, sizeof(Step)), 0, {0}};
     if (!walk.steps)
         return false;
@@ -200,19 +207,32 @@ bool edits_walk(Task *task, EditMeter *meter, DictionaryCursor *dictionary, Byte
         Outcome outcome = follow(&walk, word);
         if (!buffer_set(task, &walk.path, word))
             break;
-        if (outcome == WORD_STRAYS) {
-            more = find_next_path(task, &walk) &&
-                   dictionary_skip_to(task, dictionary, buffer_bytes(&walk.path));
-            continue;
-        }
-        unsigned edits = outcome == WORD_IS_FOLLOWED
-                             ? edits_at_end(meter, &walk.steps[walk.depth].row, walk.depth)
-                             : edit_count(meter, rest);
+        unsigned edits = meter->most + 1;
+        if (takes_beginnings)
+            edits = edits_to_nearest_beginning(&walk);
+        else if (outcome == WORD_IS_FOLLOWED)
+            edits = edits_at_end(meter, &walk.steps[walk.depth].row, walk.depth);
+        else if (outcome == WORD_IS_NOT_UTF8)
+            edits = edit_count(meter, rest);
         if (edits <= meter->most)
             visit(task, context, edits);
-        more = dictionary_next(task, dictionary);
+        if (edits <= meter->most || outcome != WORD_STRAYS)
+            more = dictionary_next(task, dictionary);
+        else
+            more = find_next_path(task, &walk) &&
+                   dictionary_skip_to(task, dictionary, buffer_bytes(&walk.path));
     }
     free(walk.steps);
     buffer_free(&walk.path);
     return task_ok(task);
+}
+
+bool edits_walk(Task *task, EditMeter *meter, DictionaryCursor *dictionary, Bytes lead,
+                NearWordVisitor *visit, void *context) {
+    return walk_words(task, meter, dictionary, lead, visit, context, false);
+}
+
+bool edits_walk_beginnings(Task *task, EditMeter *meter, DictionaryCursor *dictionary, Bytes lead,
+                           NearWordVisitor *visit, void *context) {
+    return walk_words(task, meter, dictionary, lead, visit, context, true);
 }

@@ -24,3 +24,6 @@ typedef void NearWordVisitor(Task *task, void *context, unsigned edits);
 // empty lead it visits no hidden word, and with HIDDEN_WORD_LEAD only forms.
 bool edits_walk(Task *task, EditMeter *meter, DictionaryCursor *dictionary, Bytes lead,
                 NearWordVisitor *visit, void *context);
+// The same for the words that begin with something within reach.
+bool edits_walk_beginnings(Task *task, EditMeter *meter, DictionaryCursor *dictionary, Bytes lead,
+                           NearWordVisitor *visit, void *context);

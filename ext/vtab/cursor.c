@@ -1,22 +1,29 @@
 #include "vtab/cursor.h"
 
 #include "base/sql.h"
+#include "index/catalog.h"
+#include "vtab/function_table.h"
 
-int table_report(Task *task, Table *table) {
+static int report(Task *task, Table *table, const Index *index) {
     int code = task->code;
     if (code != SQLITE_OK) {
         sqlite3_free(table->base.zErrMsg);
-        table->base.zErrMsg = failure_message(task, table->index);
+        table->base.zErrMsg = failure_message(task, index);
         task_clear(task);
     }
     return code;
+}
+
+int table_report(Task *task, Table *table) {
+    return report(task, table, table->index);
 }
 
 // Leaves the cursor as it was when it was opened.
 static void let_go(const TableKind *kind, Cursor *cursor) {
     kind->release(cursor);
     memset(cursor + 1, 0, kind->cursor_size - sizeof *cursor);
-    pin_clear(&cursor->pin, &cursor->index->store);
+    if (cursor->index)
+        pin_clear(&cursor->pin, &cursor->index->store);
     snapshot_release(cursor->snapshot);
     setup_release(cursor->setup);
     cursor->snapshot = NULL;
@@ -24,10 +31,38 @@ static void let_go(const TableKind *kind, Cursor *cursor) {
     cursor->has_row = false;
 }
 
+static void leave_named_index(Cursor *cursor) {
+    sql_discard(&cursor->transaction);
+    buffer_free(&cursor->index_name);
+    index_release(cursor->index);
+    cursor->index = NULL;
+    cursor->task.poll = NULL;
+}
+
 void cursor_free(const TableKind *kind, Cursor *cursor) {
     if (cursor)
         let_go(kind, cursor);
+    if (cursor && kind->signature)
+        leave_named_index(cursor);
     free(cursor);
+}
+
+// A function's cursor keeps its index, and so its snapshot, for as long as the calls name the same.
+static bool enter_named_index(Cursor *cursor, Arguments arguments) {
+    const Table *table = table_of(cursor);
+    Task *task = &cursor->task;
+    Bytes name = function_table_index_name(task, table->kind->signature, arguments);
+    if (!task_ok(task) ||
+        (cursor->pin.snapshot && bytes_equal(name, buffer_bytes(&cursor->index_name))))
+        return task_ok(task);
+    let_go(table->kind, cursor);
+    leave_named_index(cursor);
+    cursor->index = catalog_find(task, table->connection, name);
+    if (!cursor->index)
+        return false;
+    *task = index_task(cursor->index);
+    cursor->transaction = index_hold_transaction(task, cursor->index);
+    return buffer_set(task, &cursor->index_name, name) && task_ok(task);
 }
 
 static void hold_snapshot(Cursor *cursor, Snapshot *snapshot, Setup *setup) {
@@ -57,10 +92,12 @@ int cursor_open(sqlite3_vtab *vtab, sqlite3_vtab_cursor **opened) {
         return SQLITE_NOMEM;
     table->spare = NULL;
     table->unstarted = cursor;
-    cursor->index = table->index;
-    cursor->task = index_task(table->index);
-    cursor->owner = find_owner(&table->index->store);
-    cursor->total_changes = sqlite3_total_changes64(table->index->store.db);
+    if (table->index) {
+        cursor->index = table->index;
+        cursor->task = index_task(table->index);
+        cursor->owner = find_owner(&table->index->store);
+        cursor->total_changes = sqlite3_total_changes64(table->index->store.db);
+    }
     cursor->has_row = false;
     table->open_cursors++;
     *opened = &cursor->base;
@@ -84,7 +121,8 @@ int cursor_close(sqlite3_vtab_cursor *base) {
     if (table->unstarted != cursor)
         hand_over(cursor, table->unstarted);
     table->unstarted = NULL;
-    pin_clear(&cursor->pin, &cursor->index->store);
+    if (cursor->index)
+        pin_clear(&cursor->pin, &cursor->index->store);
     if (table->kind->keeps_a_spare && !table->spare)
         table->spare = cursor;
     else
@@ -114,7 +152,7 @@ static int fail(Cursor *cursor) {
     if (task->code == SQLITE_CORRUPT_VTAB && cursor->pin.snapshot)
         excuse_rollback(task, cursor);
     let_go(table->kind, cursor);
-    return table_report(task, table);
+    return report(task, table, cursor->index);
 }
 
 static inline int finish(Cursor *cursor) {
@@ -126,19 +164,21 @@ int cursor_filter(sqlite3_vtab_cursor *base, int flags, const char *letters, int
     (void)count;
     Cursor *cursor = (Cursor *)base;
     Table *table = (Table *)base->pVtab;
-    Index *index = cursor->index;
+    Arguments arguments = {flags, letters ? letters : "", values};
     table->unstarted = NULL;
     cursor->has_row = false;
     if (flags == PLAN_IS_EMPTY)
         return SQLITE_OK;
+    if (table->kind->signature && !enter_named_index(cursor, arguments))
+        return finish(cursor);
     // A cursor keeps to one snapshot until it is closed, however often a join starts it again.
     if (!cursor->pin.snapshot) {
+        Index *index = cursor->index;
         if (!index_load_current(&cursor->task, index))
             return finish(cursor);
         hold_snapshot(cursor, index->current, index->setup);
     }
-    cursor->has_row = table->kind->start(&cursor->task, cursor,
-                                         (Arguments){flags, letters ? letters : "", values});
+    cursor->has_row = table->kind->start(&cursor->task, cursor, arguments);
     return finish(cursor);
 }
 

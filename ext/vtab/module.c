@@ -12,6 +12,7 @@
 static const TableKind *const COMPANIONS[] = {&WORDS_TABLE,  &FILES_TABLE,       &POSITIONS_TABLE,
                                               &TOKENS_TABLE, &CONCORDANCE_TABLE, &SEARCH_TABLE,
                                               &INFO_TABLE};
+static const TableKind *const FUNCTIONS[] = {&SUGGEST_TABLE};
 
 // SQLite passes the module's name, the schema's and the table's before the user's arguments.
 enum {
@@ -55,9 +56,11 @@ static Table *open_table(Task *task, Connection *connection, const TableKind *ki
     sqlite3_vtab_config(db, kind->is_direct_only ? SQLITE_VTAB_DIRECTONLY : SQLITE_VTAB_INNOCUOUS);
     Table *table = allocate(task, 1, sizeof *table);
     if (table)
-        *table = (Table){.kind = kind,
-                         .is_utf8 = sql_text_is_utf8(task, db),
-                         .index = index_open(task, connection, schema, index_name)};
+        *table =
+            (Table){.kind = kind,
+                    .connection = connection,
+                    .is_utf8 = index_name && sql_text_is_utf8(task, db),
+                    .index = index_name ? index_open(task, connection, schema, index_name) : NULL};
     if (table && table->index) {
         table->index->has_reconnected = true;
         connection->connected_tables++;
@@ -129,6 +132,18 @@ static int connect_companion(sqlite3 *db, void *connection, int count, const cha
 static int create_companion(sqlite3 *db, void *connection, int count, const char *const *arguments,
                             sqlite3_vtab **vtab, char **message) {
     return connect_companion(db, connection, count, arguments, vtab, message);
+}
+
+static int connect_function(sqlite3 *db, void *connection, int count, const char *const *arguments,
+                            sqlite3_vtab **vtab, char **message) {
+    (void)db, (void)count;
+    Task task = {0};
+    size_t i = 0;
+    while (i + 1 < LENGTH_OF(FUNCTIONS) &&
+           sqlite3_stricmp(arguments[0], FUNCTIONS[i]->signature->name) != 0)
+        i++;
+    return finish_connecting(&task, open_table(&task, connection, FUNCTIONS[i], NULL, NULL, false),
+                             vtab, message);
 }
 
 static int drop_index(sqlite3_vtab *vtab) {
@@ -232,6 +247,13 @@ static const sqlite3_module INFO_TABLE_MODULE = {
     CURSOR_METHODS,
 };
 
+// Without xCreate, a module is a table by itself, and no other can be made of it.
+static const sqlite3_module FUNCTION_MODULE = {
+    .iVersion = 1,
+    .xConnect = connect_function,
+    CURSOR_METHODS,
+};
+
 static int register_module(Connection *connection, const char *name, const sqlite3_module *module) {
     connection->references++; // SQLite releases it even on failure
     return sqlite3_create_module_v2(connection->db, name, module, connection, connection_release);
@@ -241,5 +263,7 @@ int modules_register(Connection *connection) {
     int code = register_module(connection, COMPANION_MODULE, &COMPANIONS_MODULE);
     if (code == SQLITE_OK)
         code = register_module(connection, INFO_MODULE, &INFO_TABLE_MODULE);
+    for (size_t i = 0; i < LENGTH_OF(FUNCTIONS) && code == SQLITE_OK; i++)
+        code = register_module(connection, FUNCTIONS[i]->signature->name, &FUNCTION_MODULE);
     return code == SQLITE_OK ? register_module(connection, "invindex", &INDEX_MODULE.module) : code;
 }

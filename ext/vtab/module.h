@@ -15,13 +15,17 @@ typedef struct Cursor {
     sqlite3_stmt *owner;   // the statement that opened this in a write transaction, if known
     int64_t total_changes; // at that time
     bool has_row;
+    // A function's cursor owns its reference to the index, and these.
+    Buffer index_name;
+    sqlite3_stmt *transaction; // its statement need not name the index's database
 } Cursor;
 
 typedef struct {
     sqlite3_vtab base;
     const TableKind *kind;
-    Index *index;
-    bool is_utf8; // the database's text: only then do our orders match BINARY
+    Connection *connection;
+    Index *index; // NULL for a function
+    bool is_utf8; // the database's text: only then do our orders match BINARY. False for a function
     size_t open_cursors;
     Cursor *spare;
     Cursor *unstarted; // the cursor opened last, until any is started or closed
@@ -37,9 +41,18 @@ typedef struct {
     sqlite3_value **values;
 } Arguments;
 
+// Of a table-valued function that takes an index's name: see function_table.h.
+typedef struct {
+    const char *name;
+    const char *example; // of its arguments
+    int first_column;    // that of the index's name
+    int required, count; // parameters, with the index's name
+} Signature;
+
 struct TableKind {
-    const char *suffix;      // NULL for the index itself
-    const char *declaration; // %s is the type of `file`
+    const char *suffix;         // NULL for the index itself, and for a function
+    const Signature *signature; // only for a function
+    const char *declaration;    // %s is the type of `file`
     bool is_direct_only;
     bool keeps_a_spare;  // a correlated subquery opens a cursor for each outer row
     bool spare_is_large; // so it is kept only while another cursor is open
@@ -54,7 +67,7 @@ struct TableKind {
 };
 
 extern const TableKind ROWS_TABLE, WORDS_TABLE, FILES_TABLE, POSITIONS_TABLE, TOKENS_TABLE,
-    SEARCH_TABLE, CONCORDANCE_TABLE, INFO_TABLE;
+    SEARCH_TABLE, CONCORDANCE_TABLE, INFO_TABLE, SUGGEST_TABLE;
 
 static inline const Table *table_of(const Cursor *cursor) {
     return (const Table *)cursor->base.pVtab;

@@ -78,8 +78,11 @@ bool plan_has_extra_argument(const Plan *plan, int call_column) {
         if (constraint->iColumn != call_column || constraint->op != SQLITE_INDEX_CONSTRAINT_EQ)
             continue;
         sqlite3_free(table->base.zErrMsg);
-        table->base.zErrMsg = sqlite3_mprintf("too many arguments on %s_%s()", table->index->name,
-                                              table->kind->suffix);
+        table->base.zErrMsg =
+            table->index
+                ? sqlite3_mprintf("too many arguments on %s_%s()", table->index->name,
+                                  table->kind->suffix)
+                : sqlite3_mprintf("too many arguments on %s()", table->kind->signature->name);
         return true;
     }
     return false;

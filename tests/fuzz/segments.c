@@ -24,6 +24,7 @@ static const char *const READS[] = {
     "SELECT * FROM idx_words WHERE word GLOB 'c*'",
     "SELECT * FROM idx_search('a OR cat OR dog OR b*') LIMIT 2",
     "SELECT * FROM idx_search('a c* OR -cat')",
+    "SELECT * FROM invindex_suggest('idx', 'blakc zebrq*')",
 };
 
 static const char *const READS_OF_POSITIONS[] = {

@@ -121,6 +121,9 @@ set SCENARIOS [list \
         SELECT * FROM idx_search('NEAR(plum pe* lime, 2) OR -body:^figs NOT a + b', 'syntax=fts5');
         SELECT invindex_snippet('idx', 1, 'plun damson', 3, 'html',
                                 'syntax=plain, typos=1, synonyms=also, column=body, open="<b>"')}
+    suggest {start_with_notes $HISTORY} {
+        SELECT * FROM invindex_suggest('idx', 'Teh plumm pe*');
+        SELECT * FROM invindex_suggest('main.idx', '"plumpear" qui nce -jam OR ripwn*')}
     passages-of-files start_with_files {
         SELECT invindex_snippet('idx', file, 'pear OR cafe', 3) FROM idx_search('pear');
         SELECT * FROM idx_concordance('pac* OR fig', 2)}

@@ -1,0 +1,148 @@
+#include "suggest/typed.h"
+
+#include "query/lexer.h"
+#include "text/characters.h"
+#include "text/utf8.h"
+
+typedef struct {
+    Typed *typed;
+    const Setup *setup;
+    Bytes text;
+    const Lexeme *lexeme;
+    bool is_excluded, follows_column;
+    size_t end; // of the last token, be it a WordPlace or not
+} Reader;
+
+static bool ends_in_last_word(const Reader *reader) {
+    const Typed *typed = reader->typed;
+    return typed->words.count > 0 && typed->words.items[typed->words.count - 1].end == reader->end;
+}
+
+static void drop_last_word(Typed *typed) {
+    string_list_truncate(&typed->folded, --typed->words.count);
+    string_list_truncate(&typed->stems, typed->words.count);
+    typed->ends_in_prefix = false;
+}
+
+static bool is_unspaced(const Setup *setup, Bytes word) {
+    size_t at = 0;
+    return setup->words.tokenizer == TOKENIZER_UNICODE &&
+           character_class(utf8_next(word, &at)) == CHARACTER_SOLITARY;
+}
+
+static size_t offset_of_lexeme(const Reader *reader) {
+    return (size_t)(reader->lexeme->text.data - reader->text.data);
+}
+
+static void take_word(Task *task, Reader *reader, const TokenBatch *batch, size_t token) {
+    Typed *typed = reader->typed;
+    size_t start = offset_of_lexeme(reader) + batch->offset[token];
+    size_t end = MIN(start + batch->length[token], reader->text.size);
+    // Tokens that share characters, as trigrams do, cannot be replaced one by one.
+    bool overlaps = start < reader->end;
+    if ((overlaps || typed->ends_in_prefix) && ends_in_last_word(reader))
+        drop_last_word(typed);
+    typed->ends_in_prefix = end < reader->text.size && reader->text.data[end] == '*';
+    reader->end = MAX(reader->end, end);
+    Bytes form = batch_word(batch, batch->forms, token);
+    Bytes stem = batch_word(batch, &batch->words, token);
+    size_t lead = lead_of_forms(reader->setup).size;
+    if (overlaps || start >= end || reader->is_excluded || form.size <= lead ||
+        is_unspaced(reader->setup, bytes_from(form, lead)))
+        return;
+    bool is_quoted = reader->lexeme->is_quoted;
+    if (string_list_add(task, &typed->folded, bytes_from(form, lead)) &&
+        string_list_add(task, &typed->stems, stem))
+        ARRAY_PUSH(task, &typed->words,
+                   (WordPlace){start, end, is_quoted,
+                               .is_stop_word = stem.size == 0 || batch->may_be_stop_word[token],
+                               .may_split = is_quoted || !reader->follows_column});
+}
+
+static bool take_words(Task *task, void *context, const TokenBatch *batch) {
+    for (size_t token = 0; token < batch->count && task_ok(task); token++)
+        if (!batch_is_punctuation(batch, token))
+            take_word(task, context, batch, token);
+    return task_ok(task);
+}
+
+static void read_lexemes(Task *task, Reader *reader, const Lexemes *lexemes) {
+    size_t excluded_depth = 0; // of the parentheses that are open in an exclusion
+    for (size_t i = 0; i < lexemes->count && task_ok(task); i++) {
+        const Lexeme *lexeme = reader->lexeme = &lexemes->items[i];
+        reader->follows_column = i > 0 && lexeme[-1].kind == LEXEME_COLUMN;
+        if (lexeme->kind == LEXEME_TEXT && lexeme->text.size > 0) {
+            analyzer_run(task, reader->setup->analyzer, lexeme->text, TEXT_OF_QUERY,
+                         (TokenSink){take_words, reader});
+            reader->typed->ends_in_prefix |=
+                lexeme->is_prefix && reader->end > offset_of_lexeme(reader);
+        }
+        if (reader->is_excluded)
+            excluded_depth += (lexeme->kind == LEXEME_OPEN) - (lexeme->kind == LEXEME_CLOSE);
+        reader->is_excluded = lexeme->kind == LEXEME_NOT || excluded_depth > 0 ||
+                              (reader->is_excluded && lexeme->kind == LEXEME_COLUMN);
+    }
+}
+
+static size_t size_without_final_space(Bytes text) {
+    size_t size = 0;
+    for (size_t at = 0; at < text.size;)
+        if (!character_is_space(utf8_next(text, &at)))
+            size = at;
+    return size;
+}
+
+// A star that belongs to an exclusion stays.
+static void keep_text(Task *task, const Reader *reader, bool keeps_star) {
+    Buffer *kept = &reader->typed->text;
+    for (size_t at = 0; at < reader->text.size; at++)
+        if (at < reader->end || keeps_star || reader->text.data[at] != '*')
+            buffer_append_byte(task, kept, reader->text.data[at]);
+    if (task_ok(task))
+        kept->size = MAX(size_without_final_space(buffer_bytes(kept)), reader->end);
+}
+
+static bool ends_in_unspaced_script(const Reader *reader) {
+    return reader->end > 0 &&
+           is_unspaced(reader->setup,
+                       bytes_from(reader->text, utf8_cut(reader->text, reader->end - 1)));
+}
+
+bool typed_read(Task *task, Typed *typed, const Setup *setup, Bytes text) {
+    if (text.size > MAX_TYPED_BYTES)
+        return task_fail(task, SQLITE_TOOBIG, "the typed text is longer than %d bytes",
+                         MAX_TYPED_BYTES);
+    Reader reader = {typed, setup, .text = text};
+    Lexemes lexemes = {0};
+    if (query_lex(task, text, &setup->table.columns, &lexemes))
+        read_lexemes(task, &reader, &lexemes);
+    ARRAY_FREE(&lexemes);
+    if (typed->words.count > MAX_TYPED_WORDS)
+        return task_fail(task, SQLITE_TOOBIG, "the typed text has more than %d words",
+                         MAX_TYPED_WORDS);
+    bool keeps_star =
+        typed->ends_in_prefix && !ends_in_last_word(&reader) && !ends_in_unspaced_script(&reader);
+    typed->ends_in_prefix &= ends_in_last_word(&reader);
+    keep_text(task, &reader, keeps_star);
+    for (size_t word = 1; word < typed->words.count && task_ok(task); word++) {
+        Bytes gap = typed_gap(typed, word);
+        typed->words.items[word - 1].may_join =
+            size_without_final_space(gap) == 0 || bytes_equal(gap, bytes_of("-"));
+    }
+    return task_ok(task);
+}
+
+void typed_free(Typed *typed) {
+    buffer_free(&typed->text);
+    ARRAY_FREE(&typed->words);
+    string_list_free(&typed->folded);
+    string_list_free(&typed->stems);
+}
+
+bool word_can_be_typed(Task *task, const Setup *setup, Bytes word) {
+    Lexemes lexemes = {0};
+    bool is_plain = query_lex(task, word, &setup->table.columns, &lexemes) &&
+                    lexemes.items[0].kind == LEXEME_TEXT && lexemes.items[0].text.size == word.size;
+    ARRAY_FREE(&lexemes);
+    return is_plain;
+}

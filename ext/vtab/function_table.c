@@ -1,0 +1,63 @@
+#include "vtab/function_table.h"
+
+#include "base/hash.h"
+#include "base/sql.h"
+#include "vtab/parameters.h"
+
+static char letter_of(int parameter) {
+    return (char)(FIRST_PARAMETER + parameter);
+}
+
+int function_table_plan(const Table *table, sqlite3_index_info *info) {
+    const Signature *signature = table->kind->signature;
+    Plan plan = {.table = table, .info = info};
+    if (plan_has_extra_argument(&plan, signature->first_column + signature->count))
+        return SQLITE_ERROR;
+    for (int i = 0; i < signature->count; i++) {
+        if (!plan_use_parameter(&plan, signature->first_column + i, letter_of(i)))
+            return SQLITE_CONSTRAINT;
+        // With some arguments but not all, the index's column is in use, so this is an error.
+        if (i < signature->required && plan.count <= i)
+            return plan_without_parameter(&plan, signature->first_column);
+    }
+    return plan_finish(&plan, 10, 1000);
+}
+
+Bytes function_table_index_name(Task *task, const Signature *signature, Arguments arguments) {
+    if (!argument_for(arguments, letter_of(signature->required - 1))) {
+        task_fail(task, SQLITE_ERROR, "this function needs arguments, as in %s(%s)",
+                  signature->name, signature->example);
+        return (Bytes){0};
+    }
+    return value_text(task, arguments.values[0]);
+}
+
+bool function_table_keep_arguments(Task *task, FunctionCursor *cursor, Arguments arguments) {
+    function_table_release(cursor);
+    cursor->call = 0;
+    for (int i = 0; i < MOST_PARAMETERS; i++) {
+        sqlite3_value *value = argument_for(arguments, letter_of(i));
+        cursor->parameters[i] = value ? sqlite3_value_dup(value) : NULL;
+        if (value && !cursor->parameters[i])
+            return task_out_of_memory(task);
+        cursor->call = hash_number(cursor->call, 0) + (value ? parameter_hash(task, value) : 0);
+    }
+    return task_ok(task);
+}
+
+void function_table_hidden_column(const FunctionCursor *cursor, sqlite3_context *result, int column,
+                                  uint64_t row) {
+    const Signature *signature = table_of(&cursor->cursor)->kind->signature;
+    int parameter = column - signature->first_column;
+    if (parameter == signature->count)
+        sqlite3_result_int64(result, (int64_t)(cursor->call + row));
+    else if (cursor->parameters[parameter])
+        sqlite3_result_value(result, cursor->parameters[parameter]);
+}
+
+void function_table_release(FunctionCursor *cursor) {
+    for (int i = 0; i < MOST_PARAMETERS; i++) {
+        sqlite3_value_free(cursor->parameters[i]);
+        cursor->parameters[i] = NULL;
+    }
+}
