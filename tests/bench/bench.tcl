@@ -1,4 +1,4 @@
-# Measures invindex against FTS5 and Lucene, and writes results.md and results.svg.
+# Measures invindex against FTS5, Lucene and Xapian, and writes results.md and results.svg.
 #
 #   tclsh tests/bench/bench.tcl DIRECTORY ?part ...?
 
@@ -7,7 +7,7 @@ encoding system utf-8
 
 set HERE [file dirname [file normalize [info script]]]
 set ROOT [file dirname [file dirname $HERE]]
-set PARTS {lucene search shapes linux small lines memory lookups growth writes}
+set PARTS {lucene search shapes spelling relevance keystrokes linux small lines memory lookups growth writes}
 
 set parts [lassign $argv directory]
 foreach part $parts {
@@ -19,7 +19,9 @@ foreach part $parts {
 file mkdir $directory
 set WORK [file normalize $directory]
 
-foreach file {measure corpora queries report chart builds memory search lucene lookups live shapes} {
+foreach file {
+    measure corpora queries report chart builds memory search lucene lookups live shapes search-box
+} {
     source $HERE/$file.tcl
 }
 

@@ -18,13 +18,6 @@ proc lucene_index {original} {
     }
 }
 
-proc ask {lucene args} {
-    puts $lucene [join $args \t]
-    flush $lucene
-    require {[gets $lucene answer] >= 0} "Lucene answers"
-    return $answer
-}
-
 # Runs every kind of query until the JVM has all but stopped compiling. A fixed time is not enough
 # on a busy machine, and would flatter us.
 proc warm_jvm {lucene} {

@@ -69,6 +69,14 @@ proc require {condition what} {
     }
 }
 
+# Sends a request to a peer in another process, and returns its answer.
+proc ask {peer args} {
+    puts $peer [join $args \t]
+    flush $peer
+    require {[gets $peer answer] >= 0} "the peer answers"
+    return $answer
+}
+
 proc random_below {limit} {
     expr {int(rand() * $limit)}
 }

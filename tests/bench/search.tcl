@@ -32,7 +32,7 @@ proc index_as_built {original} {
 }
 
 proc prefixed_fts5 {original prefixes} {
-    cached_database [file rootname [file tail $original]]-fts5.db {
+    cached_database [file rootname [file tail $original]]-fts5-[join $prefixes {}].db {
         corpus eval "
             ATTACH \$original AS original;
             CREATE VIRTUAL TABLE fts USING fts5(body, content='', prefix='$prefixes');
