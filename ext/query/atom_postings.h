@@ -5,8 +5,8 @@
 #pragma once
 
 #include "query/bm25.h"
-#include "query/query.h"
 #include "store/word_scan.h"
+#include "syntax/query.h"
 
 // Neighbours in a dictionary, by ordinal. A prefix needs one run, however many words it has.
 typedef struct {

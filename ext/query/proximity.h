@@ -2,8 +2,8 @@
 // and passages take them from the text; both come here, so they cannot disagree.
 #pragma once
 
-#include "query/query.h"
 #include "store/layout.h"
+#include "syntax/query.h"
 
 // A narrow scope needs the document's layout. So does a term with a position for any word, which
 // must not be the unused one between two values. No other phrase can span that gap.

@@ -1,9 +1,9 @@
 #include "suggest/lexicon.h"
 
 #include "options/settings.h"
-#include "query/edits.h"
 #include "query/search.h"
 #include "suggest/typed.h"
+#include "syntax/edits.h"
 
 enum { FILES_FOR_EACH_WITH_A_STOP_WORD = 2 };
 

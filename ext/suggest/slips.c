@@ -2,7 +2,7 @@
 // far more often than they hit a stray key, and they mostly get the first letter right.
 #include "suggest/slips.h"
 
-#include "query/edits.h"
+#include "syntax/edits.h"
 #include "text/utf8.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "suggest/typed.h"
 
-#include "query/lexer.h"
+#include "syntax/lexer.h"
 #include "text/characters.h"
 #include "text/utf8.h"
 

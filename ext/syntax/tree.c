@@ -1,4 +1,4 @@
-#include "query/tree.h"
+#include "syntax/tree.h"
 
 void tree_push_weighted(TreeBuilder *tree, uint32_t node, float weight) {
     if (node != NO_NODE)

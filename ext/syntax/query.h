@@ -2,7 +2,7 @@
 // node that is typed twice is held once.
 #pragma once
 
-#include "query/atoms.h"
+#include "syntax/atoms.h"
 #include "text/aliases.h"
 #include "text/analyzer.h"
 

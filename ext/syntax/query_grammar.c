@@ -3,8 +3,8 @@
 //
 //   any   = all ("OR" all)*          all     = ("NOT"* chain)*
 //   chain = operand ("NEAR" operand)*    operand = column? (text | "(" any ")")
-#include "query/grammars.h"
-#include "query/wildcards.h"
+#include "syntax/grammars.h"
+#include "syntax/wildcards.h"
 
 typedef struct {
     const Lexeme *next;

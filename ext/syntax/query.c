@@ -1,5 +1,5 @@
 // Takes a query's text through the steps that every syntax has.
-#include "query/grammars.h"
+#include "syntax/grammars.h"
 
 // Whether a term is unquoted, and has no operator or column of its own.
 static bool stands_free(const Lexeme *term, const Lexeme *first) {

@@ -1,7 +1,7 @@
 // Makes a term from a row of typed words.
 #pragma once
 
-#include "query/typed_words.h"
+#include "syntax/typed_words.h"
 
 // How much each word stands for besides itself.
 typedef struct {

@@ -1,4 +1,4 @@
-#include "query/lexer.h"
+#include "syntax/lexer.h"
 
 #include "base/sqlite.h"
 #include "text/characters.h"

@@ -1,7 +1,7 @@
 // Finds where a query has the words of a synonym.
 #pragma once
 
-#include "query/typed_words.h"
+#include "syntax/typed_words.h"
 
 // How many words synonyms, splits and joins may add to a query.
 enum { MAX_ADDED_WORDS = 100000 };

@@ -2,7 +2,7 @@
 // synonyms put in their place are added after them.
 #pragma once
 
-#include "query/query.h"
+#include "syntax/query.h"
 
 typedef enum {
     // These three are a word as it was typed, and stay first.

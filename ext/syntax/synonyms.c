@@ -1,4 +1,4 @@
-#include "query/synonyms.h"
+#include "syntax/synonyms.h"
 
 #include "base/sort.h"
 #include "base/sql.h"

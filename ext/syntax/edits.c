@@ -1,6 +1,6 @@
 // The table of distances is kept only along its five middle diagonals, as one set of bits for each
 // number of edits. A row is then a few shifts, however long the word is.
-#include "query/edits.h"
+#include "syntax/edits.h"
 
 #include "base/document.h"
 #include "text/utf8.h"

@@ -1,4 +1,4 @@
-#include "query/terms.h"
+#include "syntax/terms.h"
 
 #include "text/characters.h"
 #include "text/utf8.h"

@@ -5,7 +5,7 @@
 //   operand = filter? "(" any ")" | item+
 //
 // As in FTS5, a phrase without words matches nothing, but drops out from among others in a row.
-#include "query/grammars.h"
+#include "syntax/grammars.h"
 
 typedef struct {
     const Lexeme *next;

@@ -1,4 +1,4 @@
-#include "query/readings.h"
+#include "syntax/readings.h"
 
 #include "text/utf8.h"
 

@@ -1,5 +1,5 @@
 // SYNTAX_PLAIN: only words, and a final star. Words with nothing between them are one term.
-#include "query/grammars.h"
+#include "syntax/grammars.h"
 #include "text/characters.h"
 #include "text/utf8.h"
 

@@ -1,4 +1,4 @@
-#include "query/atoms.h"
+#include "syntax/atoms.h"
 
 #include "base/sqlite.h"
 

@@ -4,7 +4,7 @@
 //   clump  = "NEAR" "(" phrase+ ("," digits)? ")"     string = a bareword, or text in double quotes
 #include "base/names.h"
 #include "base/sqlite.h"
-#include "query/grammars.h"
+#include "syntax/grammars.h"
 #include "text/utf8.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "query/typed_words.h"
+#include "syntax/typed_words.h"
 
 #include "text/characters.h"
 #include "text/utf8.h"

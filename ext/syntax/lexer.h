@@ -1,7 +1,7 @@
 // Cuts a query into operators and the text of its terms.
 #pragma once
 
-#include "query/typed_words.h"
+#include "syntax/typed_words.h"
 
 typedef enum {
     LEXEME_TEXT,

@@ -3,8 +3,8 @@
 // that one of the terms that stand side by side will do.
 #pragma once
 
-#include "query/lexer.h"
-#include "query/readings.h"
+#include "syntax/lexer.h"
+#include "syntax/readings.h"
 
 // For SYNTAX_QUERY and SYNTAX_PATTERN.
 bool query_grammar_split(Task *task, TypedWords *words, Bytes text, Lexemes *lexemes);

@@ -2,9 +2,9 @@
 // synonyms, and what it may be a slip for. Every syntax makes its terms here.
 #pragma once
 
-#include "query/synonyms.h"
-#include "query/terms.h"
-#include "query/tree.h"
+#include "syntax/synonyms.h"
+#include "syntax/terms.h"
+#include "syntax/tree.h"
 
 typedef struct {
     TypedWords words;

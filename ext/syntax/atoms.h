@@ -9,7 +9,7 @@
 #pragma once
 
 #include "base/document.h"
-#include "query/edits.h"
+#include "syntax/edits.h"
 
 typedef enum {
     PART_WORD,

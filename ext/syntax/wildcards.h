@@ -2,7 +2,7 @@
 // meaning that the index's tokenizer does not know.
 #pragma once
 
-#include "query/typed_words.h"
+#include "syntax/typed_words.h"
 
 // As typed_words_add. `has_star` says that one followed the text.
 WordRange wildcards_add_words(Task *task, TypedWords *words, Bytes text, bool is_quoted,

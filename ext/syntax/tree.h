@@ -5,7 +5,7 @@
 // result after a failure.
 #pragma once
 
-#include "query/query.h"
+#include "syntax/query.h"
 
 typedef struct {
     Task *task;

@@ -1,4 +1,4 @@
-#include "query/wildcards.h"
+#include "syntax/wildcards.h"
 
 #include "text/characters.h"
 #include "text/utf8.h"
