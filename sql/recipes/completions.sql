@@ -1,7 +1,7 @@
 -- Words that complete the last word typed, those in the most files first.
 --   :typed  any text; the index's tokenizer folds it
 --   :limit  how many (10)
--- For an index with no stemmer or stop words: any other holds stems, and lacks "the".
+-- These are the words as indexed: stems, and no stop words. A search box wants invindex_suggest.
 -- A range, unlike GLOB or LIKE, needs nothing in the text escaped.
 SELECT w.word, w.df
 FROM (SELECT word AS prefix FROM idx_tokens(:typed)
