@@ -67,3 +67,4 @@ include tests/host/host.mk
 include tests/coverage.mk
 include tests/fuzz/fuzz.mk
 include packages/packages.mk
+include tests/search-page/page.mk

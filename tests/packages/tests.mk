@@ -37,7 +37,7 @@ lint-packages: build/node/package.json
 	@$(INSTALL_MISSING) flake8 mypy
 	flake8 packages samples tests
 	mypy --strict --config-file packages/python/pyproject.toml --cache-dir build/mypy \
-		packages/python samples/python
+		packages/python samples/python samples/search-page
 	$(NODE_MODULES)/.bin/tsc --project tests/packages/tsconfig.json
 
 ARM64_CC := aarch64-linux-gnu-gcc
