@@ -7,13 +7,14 @@ CFLAGS ?= -O3
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion \
 	-Wstrict-prototypes -Wmissing-prototypes -Werror
 # Contraction would give scores other bits on other processors.
-BASE_FLAGS := -std=c11 -D_GNU_SOURCE -Iext -Ibuild/generated -fPIC -pthread -ffp-contract=off \
+BASE_FLAGS := -std=c11 -D_GNU_SOURCE -Iext -Ibuild/generated -isystem /usr/include/libxml2 -fPIC -pthread -ffp-contract=off \
 	-fvisibility=hidden
-LIBRARIES := -Wl,-Bstatic -lutf8proc -lstemmer -lxxhash -lz -Wl,-Bdynamic -lm
+LIBRARIES := -Wl,-Bstatic -lutf8proc -lstemmer -lxxhash -lz -Wl,-Bdynamic -larchive -lxml2 -lm
 SOURCES := $(wildcard ext/*.c ext/*/*.c)
 GENERATED := build/generated/views.inc build/generated/format1-views.inc
 
-BUILD_PACKAGES := gcc libc6-dev libsqlite3-dev libutf8proc-dev libstemmer-dev libxxhash-dev zlib1g-dev
+BUILD_PACKAGES := gcc libc6-dev libsqlite3-dev libutf8proc-dev libstemmer-dev libxxhash-dev zlib1g-dev \
+	libarchive-dev libxml2-dev
 INSTALL_MISSING := scripts/install-missing.sh
 
 .DELETE_ON_ERROR:

@@ -12,9 +12,22 @@ typedef enum {
     STATUS_COUNT
 } DocumentStatus;
 
-enum { NOTE_REPLACED = 1, NOTE_CUT = 2 };
+enum { NOTE_REPLACED = 1, NOTE_CUT = 2, NOTE_UNREADABLE = 4, ALL_NOTES = 7 };
 
 #define MAX_DOCUMENT_BYTES (UINT64_C(2) << 30)
+
+// Threads take turns at documents that are too large for their share of memory.
+typedef struct {
+    void (*before_large)(void *context); // or NULL
+    void *context;
+    uint64_t large_size;
+} SizeWatch;
+
+// To be called before so many bytes of one document are taken in.
+static inline void watch_expect(const SizeWatch *watch, uint64_t size) {
+    if (watch->before_large && size > watch->large_size)
+        watch->before_large(watch->context);
+}
 
 enum { MAX_WORD_BYTES = 32 * 1024 };
 

@@ -23,6 +23,11 @@ bool task_out_of_memory(Task *task);
 bool task_interrupted(Task *task);
 bool task_corrupt(Task *task, const char *what);
 
+// The fault is one document's own, so the option `invalid` decides what comes of it. The message
+// goes on from "cannot read 'a.docx': ", as "it is encrypted" does. SQLite never sees this code.
+enum { CODE_UNREADABLE = SQLITE_ERROR | 0xff << 8 };
+#define task_unreadable(task, ...) task_fail(task, CODE_UNREADABLE, __VA_ARGS__)
+
 // Long loops call this, to learn that the work is no longer wanted.
 static inline bool task_poll(Task *task) {
     if (task_ok(task) && task->poll)

@@ -79,11 +79,13 @@ static void refuse_if_nothing_to_index(Task *task, const CatchUp *work) {
     if (!setup->directory.path || met->added > 0)
         return;
     if (met->binary + met->invalid > 0)
-        task_fail(task, SQLITE_ERROR,
-                  "no file in '%s' is text: %llu binary, %llu invalid as %s. Unpack an archive "
-                  "first, or name the encoding, as in encoding='utf-16'",
-                  setup->directory.path, (unsigned long long)met->binary,
-                  (unsigned long long)met->invalid, setup->text.encoding.name);
+        task_fail(
+            task, SQLITE_ERROR,
+            "no file in '%s' is text: %llu binary, %llu invalid. For archives give archives=1, "
+            "for PDFs add pdf to formats, and for other text name its encoding, as in "
+            "encoding='*.txt=utf-16le'",
+            setup->directory.path, (unsigned long long)met->binary,
+            (unsigned long long)met->invalid);
     else if (work->unmatched_files > 0 && snapshot_totals(work->snapshot).skipped == 0)
         task_fail(task, SQLITE_ERROR, "glob '%s' matches none of the %llu files in '%s'",
                   setup->options.given[OPTION_GLOB], (unsigned long long)work->unmatched_files,
@@ -120,11 +122,14 @@ bool index_build(Task *task, Index *index, Setup *setup) {
     return task_ok(task);
 }
 
-static Setup *save_with_current_words(Task *task, Index *index, const Setup *setup,
+static Setup *save_with_current_words(Task *task, Index *index, Setup *setup,
                                       const char *directory) {
     Options options = setup->options; // borrows its strings
     options.libraries = analyzer_version(&setup->words);
-    OptionChange changes[] = {{OPTION_DIR, directory}, {OPTION_RULES, WORD_RULES}};
+    OptionChange changes[] = {
+        {OPTION_DIR, directory},
+        {OPTION_RULES, WORD_RULES},
+        {OPTION_READERS, setup->readers.size ? buffer_string(&setup->readers) : NULL}};
     return setup_save(task, &index->store, &options, changes, LENGTH_OF(changes));
 }
 

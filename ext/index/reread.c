@@ -8,7 +8,7 @@ bool rereader_open(Task *task, Rereader *rereader, Index *index, Setup *setup, c
     if (!setup_has_source(setup))
         task_fail(task, SQLITE_ERROR,
                   "%s reads the source, and the index has neither dir nor source", what);
-    if (!setup_need_positions(task, setup, what))
+    if (!task_ok(task))
         return false;
     rereader->source = source_open(task, setup, index->store.db, NULL);
     rereader->loader = (Loader){rereader->source, .rules = &setup->text};
@@ -45,17 +45,14 @@ static TextOfValues text_of_column(Task *task, Rereader *rereader, const Content
                           rereader->column_values.count};
 }
 
-bool reread_hits(Task *task, Rereader *rereader, const Document *indexed, const Query *query,
-                 uint32_t column, TextHits *text_hits) {
+bool reread_text(Task *task, Rereader *rereader, const Document *indexed, Content *content) {
     Source *source = rereader->source;
     Entry entry;
-    Content content;
     if (task_ok(task) && source->find(task, source, indexed->key, &entry) &&
-        loader_fetch(task, &rereader->loader, &entry, &content) && content.hash == indexed->hash &&
-        content.status == STATUS_INDEXED &&
-        loader_decode(task, &rereader->loader, &entry, &content))
-        return hits_find(task, rereader->setup->analyzer, query,
-                         text_of_column(task, rereader, &content, column), text_hits);
+        loader_fetch(task, &rereader->loader, &entry, content) && content->hash == indexed->hash &&
+        loader_decode(task, &rereader->loader, &entry, content) &&
+        content->status == STATUS_INDEXED)
+        return true;
     Buffer name = {0}, index = {0};
     if (task_ok(task))
         key_describe(task, &name, indexed->key);
@@ -66,4 +63,12 @@ bool reread_hits(Task *task, Rereader *rereader, const Document *indexed, const 
     buffer_free(&name);
     buffer_free(&index);
     return false;
+}
+
+bool reread_hits(Task *task, Rereader *rereader, const Document *indexed, const Query *query,
+                 uint32_t column, TextHits *text_hits) {
+    Content content;
+    return reread_text(task, rereader, indexed, &content) &&
+           hits_find(task, rereader->setup->analyzer, query,
+                     text_of_column(task, rereader, &content, column), text_hits);
 }

@@ -17,7 +17,9 @@ typedef struct {
 bool rereader_open(Task *task, Rereader *rereader, Index *index, Setup *setup, const char *what);
 void rereader_close(Rereader *rereader);
 
-// Finds the query's hits in one column of the document, or ANY_COLUMN, unless it no longer is what
-// was indexed. The text is valid until the rereader's next use.
+// These fail if the document no longer is what was indexed. The text is valid until the rereader's
+// next use.
+bool reread_text(Task *task, Rereader *rereader, const Document *indexed, Content *content);
+// In one column, or ANY_COLUMN.
 bool reread_hits(Task *task, Rereader *rereader, const Document *indexed, const Query *query,
                  uint32_t column, TextHits *text_hits);

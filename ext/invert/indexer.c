@@ -20,6 +20,7 @@ static void take_large_turn(void *context) {
 static void end_large_turn(Indexer *indexer) {
     pages_give_back(indexer->loader.intake.bytes.data, indexer->loader.intake.bytes.capacity);
     pages_give_back(indexer->loader.decoded.text.data, indexer->loader.decoded.text.capacity);
+    pages_give_back(indexer->loader.decoded.markup.data, indexer->loader.decoded.markup.capacity);
     loader_release(&indexer->loader);
     inverter_trim(&indexer->inverter);
     indexer->has_large_document = false;
@@ -34,19 +35,19 @@ Indexer *indexer_open(Task *task, const BuildRules *rules, const Source *source,
         return NULL;
     size_t for_document = memory / SHARES_FOR_DOCUMENT;
     indexer->turn = turn;
-    indexer->loader = (Loader){.source = source,
-                               .rules = rules->text,
-                               .intake = {.before_large = take_large_turn,
-                                          .context = indexer,
-                                          .large_size = for_document / DOCUMENT_BLOWUP}};
-    inverter_open(&indexer->inverter,
-                  (InverterSettings){.keeps = rules->keeps,
-                                     .columns = rules->columns,
-                                     .keeps_forms = rules->words->stemmer,
-                                     .memory = memory - for_document,
-                                     .overdraft = for_document - indexer->loader.intake.large_size,
-                                     .sink = sink,
-                                     .seed = random_seed()});
+    indexer->loader =
+        (Loader){.source = source,
+                 .rules = rules->text,
+                 .intake.watch = {take_large_turn, indexer, for_document / DOCUMENT_BLOWUP}};
+    inverter_open(
+        &indexer->inverter,
+        (InverterSettings){.keeps = rules->keeps,
+                           .columns = rules->columns,
+                           .keeps_forms = rules->words->stemmer,
+                           .memory = memory - for_document,
+                           .overdraft = for_document - indexer->loader.intake.watch.large_size,
+                           .sink = sink,
+                           .seed = random_seed()});
     indexer->analyzer = analyzer_open(task, rules->words);
     if (indexer->analyzer)
         return indexer;

@@ -2,6 +2,7 @@
 
 #include "base/authorizer.h"
 #include "base/names.h"
+#include "options/reading.h"
 #include "options/stop_words.h"
 
 static const char *schema_named(sqlite3 *db, const char *name) {
@@ -157,6 +158,8 @@ Setup *options_bind(Task *task, Store *store, Setup *as_typed) {
     setup_need_analyzer(task, as_typed, store);
     options->libraries = analyzer_version(&as_typed->words);
     option_set(task, options, OPTION_RULES, WORD_RULES);
+    if (as_typed->readers.size > 0)
+        option_set(task, options, OPTION_READERS, buffer_string(&as_typed->readers));
     if (options->given[OPTION_STOPWORDS]) {
         Shape shape = {0};
         const char *schema = find_table(task, store, options, OPTION_STOPWORDS, &shape);
@@ -168,6 +171,7 @@ Setup *options_bind(Task *task, Store *store, Setup *as_typed) {
     }
     if (options->given[OPTION_SOURCE])
         bind_table(task, store, as_typed);
+    formats_allow_live(task, &as_typed->text, option_is(options, OPTION_LIVE, "1"));
     char *directory =
         options->given[OPTION_DIR] ? absolute_directory(task, options->given[OPTION_DIR]) : NULL;
     Setup *bound = setup_save(task, store, options, &(OptionChange){OPTION_DIR, directory}, 1);

@@ -9,11 +9,14 @@ const NameInfo OPTION_INFO[OPTION_COUNT] = {
     [OPTION_EXCLUDE] = {"exclude", NULL, NULL, .needs = OPTION_DIR},
     [OPTION_HIDDEN] = {"hidden", "0", "0, 1", .needs = OPTION_DIR},
     [OPTION_LINKS] = {"links", "skip", "skip, follow", .needs = OPTION_DIR},
+    [OPTION_ARCHIVES] = {"archives", "0", "0, 1", .needs = OPTION_DIR},
     [OPTION_SOURCE] = {"source", NULL, NULL, .needs = OPTION_COUNT},
     [OPTION_KEY] = {"key", NULL, NULL, .needs = OPTION_SOURCE},
     [OPTION_TEXT] = {"text", NULL, NULL, .needs = OPTION_SOURCE},
     [OPTION_WEIGHTS] = {"weights", NULL, NULL, .needs = OPTION_SOURCE},
     [OPTION_LIVE] = {"live", "0", "0, 1", .needs = OPTION_COUNT},
+    // A new index over a directory stores DEFAULT_FILE_FORMATS instead.
+    [OPTION_FORMATS] = {"formats", "none", NULL, .needs = OPTION_COUNT},
     [OPTION_ENCODING] = {"encoding", "utf-8", NULL, .needs = OPTION_COUNT},
     [OPTION_INVALID] = {"invalid", "error", "error, replace, skip", .needs = OPTION_COUNT},
     [OPTION_TOKENIZER] = {"tokenizer", "unicode", NULL, .needs = OPTION_COUNT},
@@ -26,6 +29,7 @@ const NameInfo OPTION_INFO[OPTION_COUNT] = {
     [OPTION_MEMORY] = {"memory", "256", NULL, .needs = OPTION_COUNT},
     [OPTION_SCHEMA] = {"schema", NULL, NULL, .needs = OPTION_SOURCE},
     [OPTION_RULES] = {"rules", "1", NULL, .needs = OPTION_COUNT},
+    [OPTION_READERS] = {"readers", "", NULL, .needs = OPTION_COUNT},
 };
 
 bool option_set(Task *task, Options *options, Option option, const char *value) {
@@ -42,6 +46,8 @@ void options_free(Options *options) {
         free(options->given[option]);
     *options = (Options){0};
 }
+
+#define DEFAULT_FILE_FORMATS "html,docx,odt,epub"
 
 static const KnownNames TYPED_OPTIONS = {"option", OPTION_INFO, OPTION_SCHEMA};
 
@@ -77,11 +83,15 @@ bool options_parse(Task *task, Options *options, int count, const char *const *a
     *options = (Options){0};
     for (int i = 0; i < count && task_ok(task); i++)
         assignment_read(task, &TYPED_OPTIONS, arguments[i], options->given);
-    // An FTS5 tokenizer's arguments keep their case.
+    // An FTS5 tokenizer's arguments keep their case, and so do patterns.
     static const Option caseless[] = {OPTION_ENCODING, OPTION_STEMMER, OPTION_TOKENIZER};
-    for (size_t i = 0; i < LENGTH_OF(caseless); i++)
-        if (options->given[caseless[i]])
-            lower_first_word(options->given[caseless[i]]);
+    for (size_t i = 0; i < LENGTH_OF(caseless); i++) {
+        char *value = options->given[caseless[i]];
+        if (value && (caseless[i] != OPTION_ENCODING || !strchr(value, '=')))
+            lower_first_word(value);
+    }
+    if (options->given[OPTION_DIR] && !options->given[OPTION_FORMATS])
+        option_set(task, options, OPTION_FORMATS, DEFAULT_FILE_FORMATS);
     reject_contradictions(task, options);
     return task_ok(task);
 }
@@ -157,7 +167,7 @@ bool options_to_json(Task *task, sqlite3 *db, const Options *options, Buffer *ou
         if (!value || !applies || option == OPTION_THREADS || option == OPTION_MEMORY)
             continue;
         sql_append(task, out, "%s\"%s\":", separator, info->name);
-        if (option == OPTION_HIDDEN || option == OPTION_LIVE)
+        if (option == OPTION_HIDDEN || option == OPTION_ARCHIVES || option == OPTION_LIVE)
             buffer_append_text(task, out, option_is(options, option, "1") ? "1" : "0");
         else
             append_json_string(task, db, out, bytes_of(value));

@@ -12,11 +12,13 @@ typedef enum {
     OPTION_EXCLUDE,
     OPTION_HIDDEN,
     OPTION_LINKS,
+    OPTION_ARCHIVES,
     OPTION_SOURCE,
     OPTION_KEY,
     OPTION_TEXT,
     OPTION_WEIGHTS,
     OPTION_LIVE,
+    OPTION_FORMATS,
     OPTION_ENCODING,
     OPTION_INVALID,
     OPTION_TOKENIZER,
@@ -28,8 +30,9 @@ typedef enum {
     OPTION_THREADS,
     OPTION_MEMORY,
     // Nobody types these:
-    OPTION_SCHEMA, // of a source outside the index's own
-    OPTION_RULES,  // the WORD_RULES that made the index's words
+    OPTION_SCHEMA,  // of a source outside the index's own
+    OPTION_RULES,   // the WORD_RULES that made the index's words
+    OPTION_READERS, // the versions of the formats' readers that gave its text
     OPTION_COUNT
 } Option;
 

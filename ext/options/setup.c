@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/names.h"
 #include "base/number.h"
+#include "options/reading.h"
 #include "options/stop_words.h"
 #include "os/processors.h"
 #include "text/split_fts5.h"
@@ -46,10 +47,10 @@ bool weights_parse(Task *task, const char *text, size_t columns, bool allows_zer
 static void read_source(Task *task, Setup *setup, const char *schema) {
     const Options *options = &setup->options;
     char *const *given = options->given;
-    setup->directory =
-        (DirectoryRules){.path = given[OPTION_DIR],
-                         .includes_hidden = option_is(options, OPTION_HIDDEN, "1"),
-                         .follows_links = option_is(options, OPTION_LINKS, "follow")};
+    setup->directory = (DirectoryRules){.path = given[OPTION_DIR],
+                                        .includes_hidden = option_is(options, OPTION_HIDDEN, "1"),
+                                        .follows_links = option_is(options, OPTION_LINKS, "follow"),
+                                        .opens_archives = option_is(options, OPTION_ARCHIVES, "1")};
     if (given[OPTION_GLOB] &&
         patterns_parse(task, &setup->directory.globs, "glob", given[OPTION_GLOB]) &&
         patterns_are_empty(&setup->directory.globs))
@@ -64,7 +65,11 @@ static void read_source(Task *task, Setup *setup, const char *schema) {
     if (given[OPTION_WEIGHTS])
         weights_parse(task, given[OPTION_WEIGHTS], string_count(&setup->table.columns), false,
                       &setup->weights);
+    setup->text.is_for_files = given[OPTION_DIR] != NULL;
     setup->is_live = option_is(options, OPTION_LIVE, "1");
+    formats_parse(task, &setup->text, option_value(options, OPTION_FORMATS), &setup->table.columns);
+    formats_allow_live(task, &setup->text, setup->is_live);
+    formats_describe(task, &setup->text, &setup->readers);
     // One bad row of a table must not stop every search.
     bool replaces = option_is(options, OPTION_INVALID, "replace") || setup->table.name;
     setup->text.invalid = option_is(options, OPTION_INVALID, "skip") ? INVALID_SKIP
@@ -175,6 +180,8 @@ void setup_release(Setup *setup) {
     patterns_free(&setup->directory.excludes);
     string_list_free(&setup->table.columns);
     ARRAY_FREE(&setup->weights);
+    text_rules_free(&setup->text);
+    buffer_free(&setup->readers);
     options_free(&setup->options);
     free(setup);
 }
@@ -211,8 +218,8 @@ bool setup_need_analyzer(Task *task, Setup *setup, Store *store) {
 
 bool setup_need_encoding(Task *task, Setup *setup) {
     if (!setup->has_encoding && task_ok(task))
-        setup->has_encoding = encoding_find(task, &setup->text.encoding,
-                                            option_value(&setup->options, OPTION_ENCODING));
+        setup->has_encoding =
+            encodings_parse(task, &setup->text, option_value(&setup->options, OPTION_ENCODING));
     return task_ok(task);
 }
 
@@ -222,8 +229,13 @@ void setup_refuse_bad_rows(Setup *setup) {
         setup->text.invalid = INVALID_ERROR;
 }
 
+bool setup_reads_other_text(const Setup *setup) {
+    return !bytes_equal(bytes_of(option_value(&setup->options, OPTION_READERS)),
+                        buffer_bytes(&setup->readers));
+}
+
 bool setup_makes_other_words(const Setup *setup) {
-    return !option_is(&setup->options, OPTION_RULES, WORD_RULES) ||
+    return setup_reads_other_text(setup) || !option_is(&setup->options, OPTION_RULES, WORD_RULES) ||
            setup->options.libraries != analyzer_version(&setup->words);
 }
 

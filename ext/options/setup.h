@@ -18,6 +18,7 @@ typedef struct {
     bool is_live;
     StringList fts5_arguments;
     ColumnWeights weights;
+    Buffer readers; // as OPTION_READERS should be
     // Made on first use, since most reads need none of this.
     bool has_encoding;
     StringSet stop_words;
@@ -55,8 +56,10 @@ static inline bool setup_has_source(const Setup *setup) {
 // For the first build alone: a NULL key, and under invalid=error a row's bad text, become errors.
 void setup_refuse_bad_rows(Setup *setup);
 
-// Whether the stored words were made by other rules, Unicode tables or stemmers than this build's.
+// Whether the stored words were made by other rules, readers, Unicode tables or stemmers than this
+// build's. The second asks only about the readers.
 bool setup_makes_other_words(const Setup *setup);
+bool setup_reads_other_text(const Setup *setup);
 
 // Fails under detail=counts, saying that `what` needs positions.
 bool setup_need_positions(Task *task, const Setup *setup, const char *what);

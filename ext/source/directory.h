@@ -8,7 +8,7 @@
 typedef struct {
     const char *path; // absolute; a directory or one file
     Patterns globs, excludes;
-    bool includes_hidden, follows_links;
+    bool includes_hidden, follows_links, opens_archives;
 } DirectoryRules;
 
 // The rules must outlive the source. NULL on failure.

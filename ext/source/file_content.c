@@ -5,7 +5,6 @@
 #include "source/gzip.h"
 
 enum {
-    BINARY_TEST_BYTES = 8000,
     FIRST_READ = 64 << 10,
     LONGEST_READ = 4 << 20, // between polls
     // Past this, packed data is measured before it is kept, so that a bomb costs no memory.
@@ -42,17 +41,12 @@ static uint64_t measure(Task *task, Stream *stream, Buffer *bytes) {
     return size;
 }
 
-static bool is_binary(const Encoding *encoding, Bytes start) {
-    return encoding->unit == 1 && start.size > 0 && !encoding_has_foreign_bom(encoding, start) &&
-           memchr(start.data, 0, MIN(start.size, BINARY_TEST_BYTES));
-}
-
 // Reads the whole stream, unless its start shows that it is binary.
 static DocumentStatus read_whole(Task *task, Stream *stream, uint64_t listed_size,
-                                 const Encoding *encoding, Intake *intake) {
+                                 const TextRules *rules, Intake *intake) {
     Buffer *bytes = &intake->bytes;
     bool has_ended = read_up_to(task, stream, bytes, FIRST_READ);
-    if (is_binary(encoding, buffer_bytes(bytes)))
+    if (file_is_binary(task, rules, stream->name, buffer_bytes(bytes)))
         return STATUS_BINARY;
     for (uint64_t expected = listed_size; !has_ended;) {
         if (stream->is_packed && bytes->size >= MOST_UNMEASURED_BYTES && bytes->size > expected)
@@ -62,7 +56,7 @@ static DocumentStatus read_whole(Task *task, Stream *stream, uint64_t listed_siz
         // One byte more than is expected, so as to meet the end.
         size_t limit =
             MIN(bytes->size > expected ? 2 * bytes->size : expected, MAX_DOCUMENT_BYTES) + 1;
-        intake_expect(intake, limit);
+        watch_expect(&intake->watch, limit);
         has_ended = read_up_to(task, stream, bytes, limit);
     }
     return STATUS_INDEXED;
@@ -77,8 +71,8 @@ static bool read_file(Task *task, Root root, const TextRules *rules, const Entry
         return false;
     Stream *unpacked = bytes_end_with(name, bytes_of(".gz")) ? gzip_open(task, &file.stream) : NULL;
     if (task_ok(task))
-        content->status = read_whole(task, unpacked ? unpacked : &file.stream, entry->size,
-                                     &rules->encoding, intake);
+        content->status =
+            read_whole(task, unpacked ? unpacked : &file.stream, entry->size, rules, intake);
     content->belies_listing = content->status == STATUS_INDEXED && file.offset != entry->size;
     if (unpacked)
         unpacked->close(unpacked);

@@ -41,9 +41,8 @@ static bool is_at_part(Task *task, Gzip *gzip) {
            memcmp(gzip->zlib.next_in, MAGIC, sizeof MAGIC) == 0;
 }
 
-static bool fail(Task *task, const Gzip *gzip, const char *why) {
-    return task_fail(task, SQLITE_ERROR, "cannot decompress '%.*s': it is %s",
-                     BYTES_FORMAT(gzip->stream.name), why);
+static bool fail(Task *task, const char *why) {
+    return task_unreadable(task, "it is %s", why);
 }
 
 // False at the end. Zeros between and after parts are padding. Anything else may be a part whose
@@ -55,7 +54,7 @@ static bool start_next_part(Task *task, Gzip *gzip) {
     if (zlib->avail_in == 0)
         return false;
     if (!is_at_part(task, gzip))
-        return fail(task, gzip, "damaged, or has other data after its end");
+        return fail(task, "damaged, or has other data after its end");
     inflateReset(&gzip->zlib);
     gzip->state = IN_PART;
     return true;
@@ -69,7 +68,7 @@ static void inflate_some(Task *task, Gzip *gzip) {
     else if (code == Z_MEM_ERROR)
         task_out_of_memory(task);
     else if (code != Z_OK)
-        fail(task, gzip, code == Z_BUF_ERROR ? "truncated" : "damaged");
+        fail(task, code == Z_BUF_ERROR ? "truncated" : "damaged");
 }
 
 static size_t pass_on(Task *task, Gzip *gzip, uint8_t *to, size_t size) {

@@ -59,29 +59,52 @@ static void cuts_free(Cuts *cuts) {
     ARRAY_FREE(&cuts->group);
 }
 
-static bool can_match(Task *task, const char *option, Bytes pattern) {
-    if (bytes_start_with(pattern, bytes_of("/")) || bytes_start_with(pattern, bytes_of("./")) ||
+#define ANCHOR bytes_of("./")
+
+static bool can_match(Task *task, const Patterns *patterns, Bytes pattern) {
+    if (bytes_start_with(pattern, bytes_of("/")) ||
+        (bytes_start_with(pattern, ANCHOR) && !patterns->may_be_anchored) ||
         bytes_end_with(pattern, bytes_of("/")))
         task_fail(task, SQLITE_ERROR,
                   "the %s pattern '%.*s' can match nothing: paths below dir are written as "
                   "sub/name, with no / or ./ before them and no / after",
-                  option, BYTES_FORMAT(pattern));
+                  patterns->option, BYTES_FORMAT(pattern));
     return task_ok(task);
 }
 
-bool patterns_parse(Task *task, Patterns *patterns, const char *option, const char *list) {
+bool patterns_split(Task *task, StringList *entries, const char *list) {
     Bytes text = bytes_of(list);
     Cuts cuts = find_cuts(task, text);
-    patterns->option = option;
     for (size_t i = 0, start = 0; i <= cuts.commas.count; i++) {
         size_t end = i < cuts.commas.count ? cuts.commas.items[i] : text.size;
         Bytes pattern = trim_spaces(bytes_slice(text, start, end));
-        if (pattern.size > 0 && can_match(task, option, pattern))
-            string_list_add(task, &patterns->typed, pattern);
+        if (pattern.size > 0)
+            string_list_add(task, entries, pattern);
         start = end + 1;
     }
     cuts_free(&cuts);
     return task_ok(task);
+}
+
+bool patterns_parse(Task *task, Patterns *patterns, const char *option, const char *list) {
+    patterns->option = option;
+    patterns_split(task, &patterns->typed, list);
+    for (size_t i = 0; i < string_count(&patterns->typed); i++)
+        can_match(task, patterns, string_at(&patterns->typed, i));
+    return task_ok(task);
+}
+
+void pattern_for_file(Task *task, Bytes file, Buffer *out) {
+    if (!memchr(file.data, '/', file.size))
+        buffer_append(task, out, ANCHOR);
+    for (size_t at = 0; at < file.size; at++) {
+        uint8_t byte = file.data[at];
+        bool is_special =
+            strchr("*?[{},", byte) || (byte == ' ' && (at == 0 || at + 1 == file.size));
+        buffer_append_text(task, out, is_special ? "[" : "");
+        buffer_append_byte(task, out, byte);
+        buffer_append_text(task, out, is_special ? "]" : "");
+    }
 }
 
 void patterns_free(Patterns *patterns) {
@@ -148,7 +171,9 @@ static bool take_waiting(Task *task, Expansion *expansion, size_t floor) {
 static void expand_path(Task *task, Expansion *expansion) {
     size_t floor = string_count(&expansion->waiting);
     bool is_for_whole_path = strchr(buffer_string(&expansion->in_hand), '/');
-    add_choice(task, expansion, 0, 0, bytes_of(is_for_whole_path ? "/" : ""));
+    bool is_anchored = bytes_start_with(buffer_bytes(&expansion->in_hand), ANCHOR);
+    add_choice(task, expansion, 0, is_anchored ? ANCHOR.size : 0,
+               bytes_of(is_for_whole_path ? "/" : ""));
     while (take_waiting(task, expansion, floor))
         if (!expand_stars(task, expansion))
             name_list_add(task, expansion->plain, buffer_string(&expansion->in_hand));
@@ -160,7 +185,7 @@ bool globs_expand(Task *task, Globs *globs, const Patterns *patterns) {
     string_list_add_all(task, &expansion.waiting, &patterns->typed);
     while (take_waiting(task, &expansion, 0))
         if (!expand_braces(task, &expansion) &&
-            can_match(task, patterns->option, buffer_bytes(&expansion.in_hand)))
+            can_match(task, patterns, buffer_bytes(&expansion.in_hand)))
             expand_path(task, &expansion);
     string_list_free(&expansion.waiting);
     buffer_free(&expansion.in_hand);

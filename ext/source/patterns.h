@@ -5,11 +5,15 @@
 #include "base/strings.h"
 
 typedef struct {
-    const char *option; // names them in messages
+    const char *option;   // names them in messages
+    bool may_be_anchored; // ./name is then that file alone, and none deeper down
     StringList typed;
 } Patterns;
 
-// Reads a list that commas separate. Stored options come this way too, and must always load, so
+// Adds the entries of a list, which are parted by the commas outside {} and [].
+bool patterns_split(Task *task, StringList *entries, const char *list);
+
+// Reads such a list. Stored options come this way too, and must always load, so
 // whatever else can be wrong with a pattern is left to globs_expand.
 bool patterns_parse(Task *task, Patterns *patterns, const char *option, const char *list);
 void patterns_free(Patterns *patterns);
@@ -17,6 +21,9 @@ void patterns_free(Patterns *patterns);
 static inline bool patterns_are_empty(const Patterns *patterns) {
     return string_count(&patterns->typed) == 0;
 }
+
+// Appends a pattern, which may be anchored, that matches this file alone.
+void pattern_for_file(Task *task, Bytes file, Buffer *out);
 
 // Plain GLOB patterns, each with a final NUL. One that is for the whole path has a slash in front.
 typedef struct {

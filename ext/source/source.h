@@ -4,15 +4,14 @@
 //   open    file.c                A file's bytes, as a Stream. This and the rest run on any thread.
 //   unpack  gzip.c                A Stream over another Stream.
 //   read    file_content.c        The whole of a Stream, as Content, unless it holds no text.
-//   decode  decode.c              Content in its declared encoding, to UTF-8.
+//   decode  decode.c              Content in its declared encoding, to UTF-8, and out of its
+//   format.
 //
 // A table's entry has its bytes already, and goes straight to the last stage. Callers run the
 // stages through a Loader, and need not know which kind of source they have.
 #pragma once
 
-#include "base/buffer.h"
-#include "base/document.h"
-#include "text/encoding.h"
+#include "source/text_rules.h"
 
 // One column's value in one row, as it lies in a document's text.
 typedef struct {
@@ -50,27 +49,12 @@ typedef struct {
     size_t value_count;
 } Content;
 
-typedef enum { INVALID_ERROR, INVALID_REPLACE, INVALID_SKIP } InvalidPolicy;
-
-typedef struct {
-    Encoding encoding;
-    InvalidPolicy invalid;
-} TextRules;
-
 // The memory into which one thread fetches documents.
 typedef struct {
     Buffer bytes;
     Value whole; // a file's one value
-    // If set, this is called before a document of more than `large_size` bytes is taken in.
-    void (*before_large)(void *context);
-    void *context;
-    uint64_t large_size;
+    SizeWatch watch;
 } Intake;
-
-static inline void intake_expect(const Intake *intake, uint64_t size) {
-    if (intake->before_large && size > intake->large_size)
-        intake->before_large(intake->context);
-}
 
 typedef struct {
     uint64_t files, bytes;

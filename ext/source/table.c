@@ -259,7 +259,7 @@ static bool table_fetch(Task *task, const Source *source, const TextRules *rules
                         const Entry *entry, Intake *intake, Content *content) {
     (void)source;
     (void)rules;
-    intake_expect(intake, entry->size);
+    watch_expect(&intake->watch, entry->size);
     *content = (Content){.bytes = entry->size,
                          .hash = rows_hash(entry),
                          .text = entry->text,

@@ -183,7 +183,7 @@ Document document_read(Task *task, DocumentReader *reader, uint32_t document) {
     bool is_whole = segment->old_format
                         ? segment->old_format->read_record(task, reader, document, &found)
                         : read_record(task, reader, document, &found);
-    if (!is_whole || found.status >= STATUS_COUNT || found.notes > (NOTE_REPLACED | NOTE_CUT) ||
+    if (!is_whole || found.status >= STATUS_COUNT || found.notes > ALL_NOTES ||
         found.position_count > INT32_MAX || !spans_bear_out(segment, &found))
         task_corrupt(task, "a file's record");
     return task_ok(task) ? found : (Document){.key = found.key};

@@ -73,20 +73,22 @@ bool encoding_find(Task *task, Encoding *encoding, const char *name) {
     return true;
 }
 
-bool encoding_has_foreign_bom(const Encoding *encoding, Bytes bytes) {
-    if (!bytes_start_with(bytes, bytes_of("\xff\xfe")) &&
-        !bytes_start_with(bytes, bytes_of("\xfe\xff")))
-        return false;
-    if (encoding->unit != 2)
-        return encoding->unit == 1 || bytes.size < 4 || bytes.data[2] || bytes.data[3];
-    // Read in the wrong byte order, the BOM becomes U+FFFE.
-    Task task = {0};
-    Buffer bom = {0};
-    encoding_decode(&task, encoding, bytes_slice(bytes, 0, 2), false, &bom);
-    bool is_swapped = bytes_equal(buffer_bytes(&bom), bytes_of("\xef\xbf\xbe"));
-    buffer_free(&bom);
-    task_clear(&task);
-    return is_swapped;
+const Encoding *encoding_of_mark(Bytes bytes) {
+    // Under these names, iconv takes the byte order from the mark.
+    static const Encoding utf16 = {"utf-16", .unit = 2}, utf32 = {"utf-32", .unit = 4};
+    static const struct {
+        const char *mark;
+        size_t size;
+        const Encoding *encoding;
+    } marks[] = {{"\xef\xbb\xbf", 3, &UTF8_ENCODING},
+                 {"\xff\xfe\0\0", 4, &utf32},
+                 {"\0\0\xfe\xff", 4, &utf32},
+                 {"\xff\xfe", 2, &utf16},
+                 {"\xfe\xff", 2, &utf16}};
+    for (size_t i = 0; i < LENGTH_OF(marks); i++)
+        if (bytes_start_with(bytes, (Bytes){(const uint8_t *)marks[i].mark, marks[i].size}))
+            return marks[i].encoding;
+    return NULL;
 }
 
 // One call of iconv; a NULL `from` flushes. Returns 0 or its errno.
@@ -146,10 +148,8 @@ size_t encoding_decode(Task *task, const Encoding *encoding, Bytes bytes, bool r
     iconv_t converter;
     if (!open_converter(task, encoding->name, &converter))
         return bytes.size;
-    size_t bom = encoding->unit == 1 ? utf8_skip_bom(bytes) : 0;
-    buffer_append(task, out, bytes_slice(bytes, 0, bom));
-    char *from = (char *)bytes_from(bytes, bom).data;
-    size_t left = bytes.size - bom, first_bad = bytes.size;
+    char *from = (char *)bytes.data;
+    size_t left = bytes.size, first_bad = bytes.size;
     while (left > 0 && out->size <= MAX_DOCUMENT_BYTES && task_poll(task)) {
         int outcome = convert_some(task, converter, &from, &left, out);
         if (outcome == 0 || outcome == E2BIG)

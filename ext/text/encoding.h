@@ -14,8 +14,8 @@ extern const Encoding UTF8_ENCODING;
 // Fails if iconv does not know the name, which must outlive the encoding.
 bool encoding_find(Task *task, Encoding *encoding, const char *name);
 
-// Whether the bytes open with a UTF-16 byte-order mark that contradicts the encoding.
-bool encoding_has_foreign_bom(const Encoding *encoding, Bytes bytes);
+// The encoding whose byte-order mark the bytes open with, or NULL.
+const Encoding *encoding_of_mark(Bytes bytes);
 
 // Appends `bytes` as UTF-8, and returns the offset of the first bad byte, or their size if none is.
 // It stops there, unless told to replace each bad character with U+FFFD.

@@ -35,4 +35,5 @@ static inline sqlite3_value *call_argument(const Call *call, int index) {
 int function_register(Connection *connection, const Function *function);
 
 void call_snippet(Task *task, const Call *call);
+void call_text(Task *task, const Call *call);
 void call_highlight(Task *task, const Call *call);

@@ -88,7 +88,8 @@ static bool open_search(Task *task, ConcordanceCursor *self, Arguments arguments
 static bool start(Task *task, Cursor *cursor, Arguments arguments) {
     ConcordanceCursor *self = (ConcordanceCursor *)cursor;
     if (!self->rereader.source &&
-        refuse_if_schema_reads_concordance(task, cursor->index->store.db, cursor->index->name))
+        refuse_if_schema_reads_concordance(task, cursor->index->store.db, cursor->index->name) &&
+        setup_need_positions(task, cursor->setup, "a concordance"))
         rereader_open(task, &self->rereader, cursor->index, cursor->setup, "a concordance");
     if (!open_search(task, self, arguments))
         return false;

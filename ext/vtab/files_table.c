@@ -1,17 +1,13 @@
 // idx_files(file, file_total, distinct_words, bytes, status, note)
 #include "base/key.h"
+#include "base/sql.h"
+#include "source/notes.h"
 #include "vtab/selection.h"
 
 enum { FILE_KEY, FILE_TOTAL, DISTINCT_WORDS, BYTES, STATUS, NOTE };
 
 static const char *const STATUS_NAMES[STATUS_COUNT] = {"indexed", "binary", "invalid", "link",
                                                        "special"};
-
-static const char *const NOTES[] = {
-    [NOTE_REPLACED] = "invalid bytes were replaced",
-    [NOTE_CUT] = "a word was cut at 32 KiB",
-    [NOTE_REPLACED | NOTE_CUT] = "invalid bytes were replaced; a word was cut at 32 KiB",
-};
 
 typedef struct {
     Cursor cursor;
@@ -51,8 +47,19 @@ static bool start(Task *task, Cursor *cursor, Arguments arguments) {
            move(task, self, true);
 }
 
+static void result_note(Task *task, const Setup *setup, const Document *document,
+                        sqlite3_context *result) {
+    Buffer note = {0};
+    note_write(task,
+               (Outline){document->key, document->status, document->notes,
+                         setup->directory.opens_archives, setup->directory.follows_links},
+               &note);
+    if (note.size > 0)
+        result_text(result, buffer_bytes(&note));
+    buffer_free(&note);
+}
+
 static void column(Task *task, Cursor *cursor, sqlite3_context *result, int column) {
-    (void)task;
     const Document *document = &((FilesCursor *)cursor)->document;
     if (column == FILE_KEY)
         key_result(result, document->key);
@@ -62,10 +69,10 @@ static void column(Task *task, Cursor *cursor, sqlite3_context *result, int colu
         sqlite3_result_int64(result, document->distinct_words);
     else if (column == BYTES)
         sqlite3_result_int64(result, (int64_t)document->bytes);
+    else if (column == STATUS)
+        sqlite3_result_text(result, STATUS_NAMES[document->status], -1, SQLITE_STATIC);
     else
-        sqlite3_result_text(
-            result, column == STATUS ? STATUS_NAMES[document->status] : NOTES[document->notes], -1,
-            SQLITE_STATIC);
+        result_note(task, cursor->setup, document, result);
 }
 
 static void release(Cursor *cursor) {

@@ -100,6 +100,7 @@ static const Function FUNCTIONS[] = {
     {"invindex_views", 1, 2, true, call_views},
     {"invindex_snippet", 3, 6, true, call_snippet},
     {"invindex_highlight", 3, 5, true, call_highlight},
+    {"invindex_text", 2, 2, true, call_text},
     {"invindex_progress", 1, 1, false, call_progress},
 };
 

@@ -41,7 +41,9 @@ size_t parameter_count(Task *task, sqlite3_value *value, const char *name, int l
 Bytes parameter_text(Task *task, Setup *setup, sqlite3_value *value, Buffer *decoded) {
     if (sqlite3_value_type(value) != SQLITE_BLOB || !setup_need_encoding(task, setup))
         return value_text(task, value);
-    encoding_decode(task, &setup->text.encoding, value_blob(task, value), true, decoded);
+    Bytes bytes = value_blob(task, value);
+    const Encoding *marked = encoding_of_mark(bytes);
+    encoding_decode(task, marked ? marked : &setup->text.encoding, bytes, true, decoded);
     if (decoded->size > MAX_DOCUMENT_BYTES)
         task_fail(task, SQLITE_TOOBIG, "the text is longer than 2 GiB");
     return task_ok(task) && decoded->size ? buffer_bytes(decoded) : bytes_of("");

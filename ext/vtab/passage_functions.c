@@ -1,4 +1,4 @@
-// invindex_snippet and invindex_highlight.
+// invindex_snippet, invindex_highlight and invindex_text.
 #include "base/key.h"
 #include "base/sql.h"
 #include "query/passage.h"
@@ -32,31 +32,52 @@ static bool read_request(Task *task, const Call *call, sqlite3_value *settings) 
            request_read(task, request, index, index->setup, call->values[QUERY], settings);
 }
 
-static void find_hits_in_file(Task *task, const Call *call, TextHits *text_hits) {
-    const Request *request = &call->site->request;
+// Finds the document that the call names, and readies the call's rereader. `key` holds its key.
+static bool find_document(Task *task, const Call *call, const char *what, Buffer *key,
+                          Document *document) {
     Index *index = call->index;
+    Snapshot *snapshot = snapshot_retain(index->current); // a view may read the index anew
     Rereader *rereader = &call->site->rereader;
     if (rereader->setup != index->setup || !rereader->source) {
         rereader_close(rereader);
-        rereader_open(task, rereader, index, index->setup, "a snippet");
+        rereader_open(task, rereader, index, index->setup, what);
     }
     FileScan files;
-    Buffer key = {0}, name = {0};
-    file_scan_open(task, &files, index->current->members.items, index->current->members.count);
-    FileLane *file = key_from_value(task, &key, call->values[SUBJECT]) && task_ok(task)
-                         ? file_scan_find(task, &files, buffer_bytes(&key))
+    Buffer name = {0};
+    file_scan_open(task, &files, snapshot->members.items, snapshot->members.count);
+    FileLane *file = key_from_value(task, key, call->values[SUBJECT]) && task_ok(task)
+                         ? file_scan_find(task, &files, buffer_bytes(key))
                          : NULL;
-    Document document = file ? file_lane_read(task, file) : (Document){0};
-    if (file && document.status == STATUS_INDEXED) {
-        reread_hits(task, rereader, &document, &request->query, request->settings.column,
-                    text_hits);
+    *document = file ? file_lane_read(task, file) : (Document){0};
+    if (file && document->status == STATUS_INDEXED) {
+        buffer_set(task, key, document->key);
+        document->key = buffer_bytes(key);
     } else if (task_ok(task)) {
-        key_describe(task, &name, buffer_bytes(&key));
+        key_describe(task, &name, buffer_bytes(key));
         task_fail(task, SQLITE_ERROR, "no document %s is in the index", buffer_string(&name));
     }
-    buffer_free(&key);
     buffer_free(&name);
     file_scan_close(&files);
+    snapshot_release(snapshot);
+    return task_ok(task);
+}
+
+// The calling statement usually reads the index, and then there is a transaction already.
+static sqlite3_stmt *hold_if_needed(Task *task, const Index *index) {
+    return sqlite3_txn_state(index->store.db, index->schema) == SQLITE_TXN_NONE
+               ? index_hold_transaction(task, index)
+               : NULL;
+}
+
+static void find_hits_in_file(Task *task, const Call *call, TextHits *text_hits) {
+    const Request *request = &call->site->request;
+    Buffer key = {0};
+    Document document;
+    if (setup_need_positions(task, call->index->setup, "a snippet") &&
+        find_document(task, call, "a snippet", &key, &document))
+        reread_hits(task, &call->site->rereader, &document, &request->query,
+                    request->settings.column, text_hits);
+    buffer_free(&key);
 }
 
 static void write_passage(Task *task, const Call *call, size_t snippet_words, int style_argument) {
@@ -65,10 +86,7 @@ static void write_passage(Task *task, const Call *call, size_t snippet_words, in
     Style style = style_in(task, call_argument(call, style_argument));
     if (sqlite3_value_type(call->values[SUBJECT]) == SQLITE_NULL)
         return;
-    // The calling statement usually reads the index, and then there is a transaction already.
-    sqlite3_stmt *hold = sqlite3_txn_state(index->store.db, index->schema) == SQLITE_TXN_NONE
-                             ? index_hold_transaction(task, index)
-                             : NULL;
+    sqlite3_stmt *hold = hold_if_needed(task, index);
     TextHits text_hits = {0};
     Buffer passage = {0}, decoded = {0};
     if ((snippet_words > 0 ? index_load_current(task, index) : index_load_setup(task, index)) &&
@@ -76,9 +94,7 @@ static void write_passage(Task *task, const Call *call, size_t snippet_words, in
         setup_need_analyzer(task, index->setup, &index->store)) {
         style = with_marks(style, &call->site->request.settings);
         if (snippet_words > 0) {
-            Snapshot *snapshot = snapshot_retain(index->current); // a view may read the index anew
             find_hits_in_file(task, call, &text_hits);
-            snapshot_release(snapshot);
             passage_snippet(task, &text_hits, query, snippet_words, style, &passage);
         } else {
             Bytes text = parameter_text(task, index->setup, call->values[SUBJECT], &decoded);
@@ -100,6 +116,29 @@ void call_snippet(Task *task, const Call *call) {
     size_t words = parameter_count(task, call_argument(call, QUERY + 1),
                                    "words, the fourth argument,", 1, DEFAULT_WORDS);
     write_passage(task, call, words, QUERY + 2);
+}
+
+void call_text(Task *task, const Call *call) {
+    Index *index = call->index;
+    if (sqlite3_value_type(call->values[SUBJECT]) == SQLITE_NULL)
+        return;
+    sqlite3_stmt *hold = hold_if_needed(task, index);
+    Buffer key = {0}, name = {0};
+    Document document;
+    Content content;
+    // A live index has read its table anew by itself.
+    if (index_load_current(task, index) && !index->setup->is_live &&
+        setup_reads_other_text(index->setup))
+        task_fail(task, SQLITE_ERROR,
+                  "its text was taken out by other readers than this build's; run SELECT "
+                  "invindex_refresh(%s)",
+                  store_argument(task, &index->store, &name));
+    if (task_ok(task) && find_document(task, call, "invindex_text", &key, &document) &&
+        reread_text(task, &call->site->rereader, &document, &content))
+        result_text(call->result, content.text);
+    buffer_free(&key);
+    buffer_free(&name);
+    sqlite3_finalize(hold);
 }
 
 void call_highlight(Task *task, const Call *call) {

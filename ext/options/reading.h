@@ -1,0 +1,14 @@
+// Turns the options `formats` and `encoding` into rules for reading text.
+#pragma once
+
+#include "source/text_rules.h"
+
+// Both need `is_for_files` set. The option must outlive the rules.
+bool formats_parse(Task *task, TextRules *rules, const char *option, const StringList *columns);
+bool encodings_parse(Task *task, TextRules *rules, const char *option);
+
+// A live index reads its table during any query, when no program may be run.
+bool formats_allow_live(Task *task, const TextRules *rules, bool is_live);
+
+// Appends the versions of the formats' readers.
+bool formats_describe(Task *task, const TextRules *rules, Buffer *out);

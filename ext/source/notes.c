@@ -1,0 +1,57 @@
+#include "source/notes.h"
+
+#include "base/key.h"
+#include "source/file_names.h"
+
+#define UNREADABLE "damaged, encrypted or past a limit; invalid=error says which"
+
+static void add(Task *task, Buffer *out, const char *remark) {
+    buffer_append_text(task, out, out->size > 0 ? "; " : "");
+    buffer_append_text(task, out, remark);
+}
+
+static void explain_binary(Task *task, Outline document, Buffer *out) {
+    Bytes file = key_payload(document.key);
+    const Format *format = format_of_name(file);
+    if (format && !format->read_charset) {
+        add(task, out, "to read it, add ");
+        buffer_append_text(task, out, format->name);
+        buffer_append_text(task, out, " to the option formats");
+    } else if (name_is_of_archive(file)) {
+        add(task, out,
+            document.opens_archives
+                ? "an archive inside an archive; to read it, unpack the outer one"
+                : "an archive; to read it, give archives=1");
+    } else {
+        add(task, out, "not text; if it is UTF-16 without a byte-order mark, say so in encoding");
+    }
+}
+
+void note_write(Task *task, Outline document, Buffer *out) {
+    switch (document.status) {
+    case STATUS_BINARY:
+        explain_binary(task, document, out);
+        break;
+    case STATUS_INVALID:
+        add(task, out,
+            document.notes & NOTE_UNREADABLE
+                ? "it is " UNREADABLE
+                : "it does not decode; name its encoding, or give invalid=replace");
+        break;
+    case STATUS_LINK:
+        add(task, out,
+            document.follows_links ? "a link that leads to nothing that can be read"
+                                   : "a link; to read it, give links=follow");
+        break;
+    case STATUS_SPECIAL:
+        add(task, out, "a pipe, socket or device, which no option reads");
+        break;
+    default:
+        if (document.notes & NOTE_REPLACED)
+            add(task, out, "invalid bytes were replaced");
+        if (document.notes & NOTE_CUT)
+            add(task, out, "a word was cut at 32 KiB");
+        if (document.notes & NOTE_UNREADABLE)
+            add(task, out, "a column was left out, being " UNREADABLE);
+    }
+}

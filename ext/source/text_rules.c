@@ -1,0 +1,60 @@
+#include "source/text_rules.h"
+
+#include "source/file_names.h"
+
+enum { BINARY_TEST_BYTES = 8000 };
+
+const Format *file_format(const TextRules *rules, Bytes file) {
+    const Format *format = rules->formats.count > 0 ? format_of_name(file) : NULL;
+    for (size_t i = 0; format && i < rules->formats.count; i++)
+        if (rules->formats.items[i] == format)
+            return format;
+    return NULL;
+}
+
+const Encoding *file_encoding(Task *task, const TextRules *rules, Bytes file) {
+    if (rules->by_pattern.count == 0)
+        return NULL;
+    char *path = copy_string(task, (const char *)file.data, file.size);
+    size_t rule = path ? rules->by_pattern.count : 0;
+    while (rule > 0 && !globs_match(&rules->by_pattern.items[rule - 1].files, path))
+        rule--;
+    free(path);
+    return rule > 0 ? &rules->by_pattern.items[rule - 1].encoding : NULL;
+}
+
+static bool has_nul(Bytes text, unsigned unit) {
+    if (unit == 1)
+        return memchr(text.data, 0, text.size);
+    for (size_t at = 0; at + unit <= text.size; at += unit)
+        if (memcmp(text.data + at, "\0\0\0", unit) == 0)
+            return true;
+    return false;
+}
+
+bool file_is_binary(Task *task, const TextRules *rules, Bytes file, Bytes start) {
+    const Format *format = file_format(rules, file);
+    if (start.size == 0 || (format && !format->read_charset))
+        return false;
+    // A PDF may have no NUL, and still is not text.
+    if (format_of_name(file) == &PDF_FORMAT || bytes_start_with(start, bytes_of("%PDF-1.")) ||
+        bytes_start_with(start, bytes_of("%PDF-2.")))
+        return true;
+    const Encoding *encoding = encoding_of_mark(start);
+    if (!encoding)
+        encoding = file_encoding(task, rules, file);
+    return has_nul(bytes_slice(start, 0, MIN(start.size, BINARY_TEST_BYTES)),
+                   encoding ? encoding->unit : rules->encoding.unit);
+}
+
+void text_rules_forget_encodings(TextRules *rules) {
+    for (size_t i = 0; i < rules->by_pattern.count; i++)
+        globs_free(&rules->by_pattern.items[i].files);
+    ARRAY_FREE(&rules->by_pattern);
+    string_list_free(&rules->encoding_names);
+}
+
+void text_rules_free(TextRules *rules) {
+    text_rules_forget_encodings(rules);
+    ARRAY_FREE(&rules->formats);
+}

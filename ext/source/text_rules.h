@@ -1,0 +1,38 @@
+// How a document's bytes are to be read: the options `formats`, `encoding` and `invalid`. Threads
+// share one set, and only read it.
+#pragma once
+
+#include "formats/format.h"
+#include "source/patterns.h"
+#include "text/encoding.h"
+
+typedef enum { INVALID_ERROR, INVALID_REPLACE, INVALID_SKIP } InvalidPolicy;
+
+typedef struct {
+    Globs files;
+    Encoding encoding;
+} EncodingRule;
+
+typedef struct {
+    bool is_for_files;
+    ARRAY(const Format *) formats; // those to read; or for a table each column's, which may be NULL
+    const char *encoding_option;
+    StringList encoding_names;
+    Encoding encoding; // where nothing else declares one
+    ARRAY(EncodingRule) by_pattern;
+    InvalidPolicy invalid;
+} TextRules;
+
+// These give NULL if the rules say nothing of the document.
+const Format *file_format(const TextRules *rules, Bytes file);
+const Encoding *file_encoding(Task *task, const TextRules *rules, Bytes file);
+
+static inline const Format *column_format(const TextRules *rules, uint32_t column) {
+    return column < rules->formats.count ? rules->formats.items[column] : NULL;
+}
+
+// Whether a file that starts so has nothing to read.
+bool file_is_binary(Task *task, const TextRules *rules, Bytes file, Bytes start);
+
+void text_rules_forget_encodings(TextRules *rules);
+void text_rules_free(TextRules *rules);
