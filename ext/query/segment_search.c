@@ -75,6 +75,56 @@ static void copy_documents(Task *task, AtomCursor *atom, uint32_t first, uint32_
         ARRAY_PUSH(task, found, (Scored){0, document});
 }
 
+// Whether the node matches just the documents that are in any of its atoms' lists, as a prefix's
+// readings do. Adds those lists' lengths to `*listed`.
+static bool is_union_of_lists(const Scoring *scoring, const Node *node, uint64_t *listed) {
+    const Query *query = scoring->query;
+    if (node->kind == NODE_TERM) {
+        const Term *term = &query->terms.items[node->number];
+        *listed += scoring->atoms.df[query->slots.items[term->first_slot].atom];
+        return term_is_bare_atom(term);
+    }
+    bool is_union = node_needs_any_child(node);
+    for (size_t i = 0; is_union && i < node->child_count; i++)
+        is_union = is_union_of_lists(scoring, query_child(query, node, i), listed);
+    return is_union;
+}
+
+// A bit for each document of a member, from `first` up to `end`.
+typedef struct {
+    uint32_t member, first, end;
+    uint64_t *bits;
+    size_t turn;
+} DocumentSet;
+
+static void add_lists(Task *task, Scoring *scoring, const Node *node, DocumentSet *set) {
+    const Query *query = scoring->query;
+    for (size_t i = 0; i < node->child_count && task_tick(task, set->turn++); i++)
+        add_lists(task, scoring, query_child(query, node, i), set);
+    if (node->kind != NODE_TERM)
+        return;
+    const Slot *slot = &query->slots.items[query->terms.items[node->number].first_slot];
+    AtomCursor atom;
+    atom_cursor_open(&atom, &scoring->atoms, set->member, slot->atom, scoring->scale);
+    for (uint32_t document = atom_seek(task, &atom, set->first);
+         document < set->end && task_tick(task, set->turn++); document = atom_next(task, &atom))
+        set->bits[(document - set->first) / 64] |= UINT64_C(1) << (document - set->first) % 64;
+    atom_cursor_close(&atom);
+}
+
+static void unite_lists(Task *task, Scoring *scoring, DocumentSet set, Matches *found) {
+    uint32_t groups = (set.end - set.first) / 64 + 1;
+    set.bits = allocate(task, groups, sizeof *set.bits);
+    if (!set.bits)
+        return;
+    add_lists(task, scoring, scoring->root, &set);
+    for (uint32_t group = 0; group < groups && task_tick(task, group); group++)
+        for (uint64_t bits = set.bits[group]; bits; bits &= bits - 1)
+            ARRAY_PUSH(task, found,
+                       (Scored){0, set.first + 64 * group + (uint32_t)__builtin_ctzll(bits)});
+    free(set.bits);
+}
+
 void segment_find_all(Task *task, Scoring *scoring, uint32_t member, uint32_t first, uint32_t end,
                       Matches *found) {
     if (!scoring->root)
@@ -86,6 +136,13 @@ void segment_find_all(Task *task, Scoring *scoring, uint32_t member, uint32_t fi
         atom_cursor_open(&atom, &scoring->atoms, member, slot->atom, scoring->scale);
         copy_documents(task, &atom, first, end, found);
         atom_cursor_close(&atom);
+        return;
+    }
+    // A bitmap unites lists faster than a matcher's heap, unless it would be nearly empty.
+    uint64_t listed = 0;
+    if (!scoring->is_wanted && is_union_of_lists(scoring, scoring->root, &listed) &&
+        listed >= (end - first) / 256) {
+        unite_lists(task, scoring, (DocumentSet){member, first, .end = end}, found);
         return;
     }
     Matcher matcher;
