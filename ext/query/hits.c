@@ -105,17 +105,22 @@ static void add_hits(Task *task, Finder *finder, const Node *node, const Occurre
         total += own->count;
     if (!flags->is_hit)
         flags->is_hit = allocate(task, total, sizeof(bool));
-    for (const Occurrences *own = first; own < end; own++) {
-        for (size_t i = 0; flags->count < total && i < own->count && task_tick(task, turn);
-             i++, turn++) {
-            if (flags->is_hit[turn] ||
-                (near && !occurrence_is_near(&finder->sightings, near, own, i, layout)))
+    bool *is_hit = flags->is_hit;
+    for (const Occurrences *own = first; is_hit && own < end; is_hit += own++->count) {
+        for (size_t i = 0, next; flags->count < total && i < own->count && task_tick(task, turn++);
+             i = next) {
+            next = i + 1;
+            if (is_hit[i])
                 continue;
+            if (near && !occurrence_is_near(&finder->sightings, near, own, i, layout)) {
+                next = next_maybe_near(&finder->sightings, near, own, i);
+                continue;
+            }
             uint32_t start = own->starts[i];
             ARRAY_PUSH(task, &finder->text_hits->term_hits,
                        (TermHit){word_at(finder, start), word_at(finder, start + own->span - 1),
                                  start, typed_term});
-            flags->is_hit[turn] = true;
+            is_hit[i] = true;
             flags->count++;
         }
     }

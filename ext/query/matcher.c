@@ -141,7 +141,8 @@ static bool confirm_near(Matcher *matcher, const Match *match) {
         return false;
     // It is enough to try the first side, which is the rarest.
     for (const Occurrences *own = sightings->terms.items; own->side == 0; own++)
-        for (size_t i = 0; i < own->count && task_tick(matcher->task, i); i++)
+        for (size_t i = 0, turn = 0; i < own->count && task_tick(matcher->task, turn++);
+             i = next_maybe_near(sightings, match->node, own, i))
             if (occurrence_is_near(sightings, match->node, own, i, layout))
                 return score_sightings(matcher);
     return false;

@@ -153,6 +153,24 @@ static bool has_neighbour(const Occurrences *others, uint32_t start, uint32_t sp
             last_reaches(others, start - others->span, start, distance, layout));
 }
 
+size_t next_maybe_near(const Sightings *sightings, const Node *near, const Occurrences *own,
+                       size_t index) {
+    uint64_t start = own->starts[index], distance = near->number, next_other = UINT64_MAX;
+    for (size_t i = 0; i < sightings->terms.count; i++) {
+        const Occurrences *others = &sightings->terms.items[i];
+        if (others->side == own->side)
+            continue;
+        uint32_t earliest = (uint32_t)(start - MIN(start, others->span + distance));
+        size_t at = first_at_least(others->starts, 0, others->count, earliest);
+        if (at < others->count)
+            next_other = MIN(next_other, others->starts[at]);
+    }
+    if (next_other == UINT64_MAX)
+        return own->count;
+    return first_at_least(own->starts, index + 1, own->count,
+                          (uint32_t)(next_other - MIN(next_other, own->span + distance)));
+}
+
 bool occurrence_is_near(const Sightings *sightings, const Node *near, const Occurrences *own,
                         size_t index, const Layout *layout) {
     uint32_t start = own->starts[index];

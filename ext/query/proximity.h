@@ -43,3 +43,7 @@ void sightings_free(Sightings *sightings);
 // Whether the `index`th of `own` is near enough to the other sides, and in the same value.
 bool occurrence_is_near(const Sightings *sightings, const Node *near, const Occurrences *own,
                         size_t index, const Layout *layout);
+// The first of `own`'s occurrences after `index` that is not too far from every other side, or
+// their count. It lets a common term skip from one occurrence of a rare one to the next.
+size_t next_maybe_near(const Sightings *sightings, const Node *near, const Occurrences *own,
+                       size_t index);
