@@ -6,6 +6,9 @@
 #include "syntax/grammars.h"
 #include "syntax/wildcards.h"
 
+// Each may cost a scan of every dictionary, and a list of every document.
+enum { MAX_PATTERNS = 100 };
+
 typedef struct {
     const Lexeme *next;
     WordRange last_term;
@@ -184,10 +187,20 @@ static void split_terms(Task *task, TypedWords *words, Lexemes *lexemes) {
     lexemes->count = kept;
 }
 
+static void limit_patterns(Task *task, const TypedWords *words) {
+    size_t count = 0;
+    for (uint32_t word = 0; word < typed_count(words); word++)
+        count += words->list.items[word].role == ROLE_PATTERN;
+    if (count > MAX_PATTERNS)
+        task_fail(task, SQLITE_TOOBIG, "the query has more than %d words with wildcards",
+                  MAX_PATTERNS);
+}
+
 bool query_grammar_split(Task *task, TypedWords *words, Bytes text, Lexemes *lexemes) {
     const QueryRules *rules = words->rules;
     if (rules->syntax == SYNTAX_PATTERN ? query_lex_strictly(task, text, rules->columns, lexemes)
                                         : query_lex(task, text, rules->columns, lexemes))
         split_terms(task, words, lexemes);
+    limit_patterns(task, words);
     return task_ok(task);
 }
