@@ -1,0 +1,35 @@
+// Keywords in markup, which are ASCII in any case.
+#pragma once
+
+#include "base/bytes.h"
+
+static inline uint8_t ascii_lower(uint8_t byte) {
+    return byte >= 'A' && byte <= 'Z' ? byte | 0x20 : byte;
+}
+
+static inline Bytes skip_white(Bytes text) {
+    size_t at = 0;
+    while (at < text.size && text.data[at] <= ' ')
+        at++;
+    return bytes_from(text, at);
+}
+
+// The word is in lower case.
+static inline bool starts_with_word(Bytes text, const char *word) {
+    size_t at = 0;
+    while (word[at] && at < text.size && ascii_lower(text.data[at]) == (uint8_t)word[at])
+        at++;
+    return !word[at];
+}
+
+// All that follows the first `key = `, or `key: `; or nothing.
+static inline Bytes value_after(Bytes text, const char *key, uint8_t sign) {
+    for (size_t at = 0; at < text.size; at++) {
+        if (!starts_with_word(bytes_from(text, at), key) || (at > 0 && text.data[at - 1] == '-'))
+            continue;
+        Bytes rest = skip_white(bytes_from(text, at + strlen(key)));
+        if (rest.size > 0 && rest.data[0] == sign)
+            return skip_white(bytes_from(rest, 1));
+    }
+    return (Bytes){0};
+}

@@ -1,0 +1,349 @@
+// A parse is stopped by ending its input: xmlStopParser frees memory that callers up the stack use.
+#include "formats/markup.h"
+
+#include "formats/entities.h"
+#include "formats/old_html.h"
+
+#include <errno.h>
+#include <libxml/HTMLparser.h>
+#include <libxml/globals.h>
+#include <libxml/parser.h>
+#include <stdio.h>
+
+enum {
+    MAX_XML_DEPTH = 1000,
+    MAX_ATTRIBUTES = 1000,
+    MAX_DECLARED_ATTRIBUTES = 10000,
+    MAX_NAMES = 100000,
+    MAX_ENTITY_BYTES = 64 << 10,
+    // libxml2 compares an end tag with each open element, and an attribute with each of its
+    // fellows. So many comparisons are allowed, and so many more for each byte.
+    BASE_COMPARISONS = 50000000,
+    COMPARISONS_PER_BYTE = 16,
+    // The same for the bytes that entities stand for. Each use counts as some more.
+    BASE_EXPANSION = 8 << 20,
+    EXPANSION_PER_BYTE = 10,
+    EXPANSION_PER_USE = 32,
+    ASCII_PIECE_BYTES = 512, // small, since the listener soon has enough
+};
+
+typedef enum { SYNTAX_XML, SYNTAX_HTML, SYNTAX_ASCII_HTML } Syntax;
+
+typedef struct {
+    Task *task;
+    Listener *listener;
+    Syntax syntax;
+    Bytes unread;
+    xmlParserCtxt *parser;
+    size_t depth, declared_attributes;
+    int64_t comparisons_left, expansion_left;
+    bool is_malformed;
+    int malformed_line;
+    xmlEntity stand_in, empty_parameter;
+    uint8_t stand_in_text[ENTITY_TEXT_BYTES];
+    OldHtml old_html;
+} Parse;
+
+static bool goes_on(const Parse *parse) {
+    return task_ok(parse->task) && !parse->is_malformed && !parse->listener->has_enough;
+}
+
+Bytes element_attribute(const Element *element, const char *name) {
+    for (size_t i = 0; i < element->attribute_count; i++) {
+        // HTML has a name and a value. XML has a name, prefix, namespace, value and value's end.
+        const uint8_t **fields = element->attributes + i * (element->is_html ? 2 : 5);
+        if (fields[0][0] != (uint8_t)name[0] || strcmp((const char *)fields[0], name) != 0)
+            continue;
+        if (element->is_html)
+            return bytes_of(fields[1] ? (const char *)fields[1] : "");
+        return (Bytes){fields[3], (size_t)(fields[4] - fields[3])};
+    }
+    return (Bytes){0};
+}
+
+static void refuse_attributes(const Parse *parse) {
+    task_unreadable(parse->task, "an element has more than %d attributes", MAX_ATTRIBUTES);
+}
+
+static void count_comparisons(Parse *parse, size_t count) {
+    parse->comparisons_left -= (int64_t)count;
+    if (parse->comparisons_left < 0)
+        task_unreadable(parse->task, "it has too many unclosed tags or attributes for its size");
+}
+
+// Later releases keep these in hash tables that grow. Here they are checked in the midst of a tag.
+static void check_tables(const Parse *parse) {
+#if LIBXML_VERSION < 21400
+    // maxatts is the room in an array that doubles, with up to five items for each attribute.
+    if (parse->parser->maxatts > 20 * MAX_ATTRIBUTES || parse->parser->nsNr > 2 * MAX_ATTRIBUTES)
+        refuse_attributes(parse);
+    if (xmlDictSize(parse->parser->dict) > MAX_NAMES)
+        task_unreadable(parse->task, "its markup has more than %d different names", MAX_NAMES);
+#else
+    (void)parse;
+#endif
+}
+
+// Controls become spaces: libxml2 would end at a NUL, and join the words around a form feed.
+static int give_input(void *context, char *to, int room) {
+    Parse *parse = context;
+    if (!goes_on(parse))
+        return 0;
+    bool is_ascii = parse->syntax == SYNTAX_ASCII_HTML;
+    size_t size = MIN(parse->unread.size, (size_t)(is_ascii ? MIN(room, ASCII_PIECE_BYTES) : room));
+    const uint8_t *from = parse->unread.data, highest = is_ascii ? 0x7f : 0xff;
+    unsigned tags = 0;
+    for (size_t i = 0; i < size; i++) {
+        uint8_t byte = from[i];
+        bool is_control = (byte < ' ') & (byte != '\t') & (byte != '\n') & (byte != '\r');
+        to[i] = (char)(is_control | (byte > highest) ? ' ' : byte);
+        tags += byte == '<';
+    }
+    parse->unread = bytes_from(parse->unread, size);
+    if (parse->syntax != SYNTAX_XML)
+        count_comparisons(parse, tags * parse->depth);
+    check_tables(parse);
+    task_poll(parse->task);
+    errno = 0;
+    return goes_on(parse) ? (int)size : 0;
+}
+
+static void start_element(Parse *parse, const Element *element) {
+    parse->depth++;
+    if (!goes_on(parse))
+        return;
+    if (element->attribute_count > MAX_ATTRIBUTES)
+        refuse_attributes(parse);
+    count_comparisons(parse, element->attribute_count * element->attribute_count / 2);
+    if (!element->is_html && parse->depth > MAX_XML_DEPTH)
+        task_unreadable(parse->task, "its elements are nested more than %d deep", MAX_XML_DEPTH);
+    parse->old_html = (OldHtml){0};
+    if (goes_on(parse))
+        parse->listener->start(parse->task, parse->listener, element);
+}
+
+static void start_html_element(void *context, const xmlChar *name, const xmlChar **attributes) {
+    Element element = {(const char *)name, "", attributes, .is_html = true};
+    while (attributes && attributes[2 * element.attribute_count])
+        element.attribute_count++;
+    start_element(context, &element);
+}
+
+static void start_xml_element(void *context, const xmlChar *name, const xmlChar *prefix,
+                              const xmlChar *space, int space_count, const xmlChar **spaces,
+                              int attribute_count, int default_count, const xmlChar **attributes) {
+    (void)prefix, (void)space_count, (void)spaces, (void)default_count;
+    start_element(context, &(Element){(const char *)name, space ? (const char *)space : "",
+                                      attributes, (size_t)attribute_count, false});
+}
+
+static void end_element(void *context, const xmlChar *name) {
+    (void)name;
+    Parse *parse = context;
+    if (parse->depth == 0)
+        return;
+    parse->depth--;
+    if (goes_on(parse) && parse->listener->end)
+        parse->listener->end(parse->task, parse->listener);
+}
+
+static void end_xml_element(void *context, const xmlChar *name, const xmlChar *prefix,
+                            const xmlChar *space) {
+    (void)prefix, (void)space;
+    end_element(context, name);
+}
+
+static void take_text(void *context, const xmlChar *characters, int size) {
+    Parse *parse = context;
+    if (!goes_on(parse) || !parse->listener->text)
+        return;
+    Bytes text = {characters, (size_t)size};
+    if (parse->syntax != SYNTAX_XML)
+        text = old_html_mend(parse->task, &parse->old_html, parse->parser, text);
+    if (text.size > 0)
+        parse->listener->text(parse->task, parse->listener, text);
+}
+
+// Only the document's own entities are ever handed to the parser, so it has no file to load. Any
+// other name is taken for one of HTML's, which XHTML and DocBook declare in their DTDs.
+static xmlEntity *find_entity(void *context, const xmlChar *name) {
+    Parse *parse = context;
+    xmlEntity *own = xmlGetDocEntity(parse->parser->myDoc, name);
+    if (own && own->etype == XML_INTERNAL_GENERAL_ENTITY) {
+        parse->expansion_left -= own->length + EXPANSION_PER_USE;
+        if (parse->expansion_left < 0 || own->length > MAX_ENTITY_BYTES)
+            task_unreadable(parse->task, "its entities expand too far");
+        if (task_poll(parse->task) && goes_on(parse))
+            return own;
+    }
+    parse->stand_in.length = (int)entity_text((const char *)name, parse->stand_in_text).size;
+    return &parse->stand_in;
+}
+
+static xmlEntity *find_parameter_entity(void *context, const xmlChar *name) {
+    (void)name;
+    return &((Parse *)context)->empty_parameter;
+}
+
+static void count_declared_attribute(void *context, const xmlChar *element, const xmlChar *name,
+                                     int type, int kind, const xmlChar *value,
+                                     xmlEnumeration *choices) {
+    (void)element, (void)name, (void)type, (void)kind, (void)value;
+    Parse *parse = context;
+    xmlFreeEnumeration(choices);
+    if (++parse->declared_attributes > MAX_DECLARED_ATTRIBUTES)
+        task_unreadable(parse->task, "it declares more than %d attributes",
+                        MAX_DECLARED_ATTRIBUTES);
+}
+
+#if LIBXML_VERSION < 21200
+typedef xmlError ReportedError;
+#else
+typedef const xmlError ReportedError;
+#endif
+
+static void take_error(void *context, ReportedError *error) {
+    Parse *parse = context;
+    bool is_fatal = error->level == XML_ERR_FATAL;
+    // A name that could not be stored is reported as a fault of the document.
+    if (error->code == XML_ERR_NO_MEMORY ||
+        (errno == ENOMEM && (is_fatal || error->code == XML_ERR_NAME_REQUIRED))) {
+        task_out_of_memory(parse->task);
+    } else if (is_fatal && goes_on(parse)) {
+        parse->is_malformed = true;
+        parse->malformed_line = error->line;
+    }
+}
+
+static void say_nothing(void *context, const char *format, ...) {
+    (void)context, (void)format;
+}
+
+// libxml2 keeps these for each thread.
+typedef struct {
+    xmlStructuredErrorFunc structured;
+    xmlGenericErrorFunc generic;
+    void *structured_context, *generic_context;
+    xmlError *last, last_copy;
+} ErrorSettings;
+
+static ErrorSettings take_over_errors(Parse *parse) {
+    ErrorSettings host = {xmlStructuredError, xmlGenericError, xmlStructuredErrorContext,
+                          xmlGenericErrorContext, .last = (xmlError *)xmlGetLastError()};
+    if (host.last) {
+        host.last_copy = *host.last;
+        *host.last = (xmlError){0};
+    }
+    xmlSetStructuredErrorFunc(parse, take_error);
+    xmlSetGenericErrorFunc(NULL, say_nothing);
+    return host;
+}
+
+static void give_back_errors(const ErrorSettings *host) {
+    xmlResetLastError();
+    if (host->last)
+        *host->last = host->last_copy;
+    xmlSetStructuredErrorFunc(host->structured_context, host->structured);
+    xmlSetGenericErrorFunc(host->generic_context, host->generic);
+}
+
+static const xmlSAXHandler XML_HANDLER = {
+    .initialized = XML_SAX2_MAGIC,
+    .startElementNs = start_xml_element,
+    .endElementNs = end_xml_element,
+    .characters = take_text,
+    .ignorableWhitespace = take_text,
+    .cdataBlock = take_text,
+    .getEntity = find_entity,
+    .getParameterEntity = find_parameter_entity,
+    .attributeDecl = count_declared_attribute,
+};
+
+static const xmlSAXHandler HTML_HANDLER = {
+    .initialized = 1,
+    .startElement = start_html_element,
+    .endElement = end_element,
+    .characters = take_text,
+    .ignorableWhitespace = take_text,
+    .cdataBlock = take_text,
+};
+
+// XML_PARSE_HUGE lifts the limit on one text's length. The limits above replace its others.
+static void run_parser(Parse *parse) {
+    bool is_xml = parse->syntax == SYNTAX_XML;
+    xmlParserCtxt *parser = parse->parser = is_xml ? xmlNewParserCtxt() : htmlNewParserCtxt();
+    if (!parser) {
+        task_out_of_memory(parse->task);
+        return;
+    }
+    *parser->sax = is_xml ? XML_HANDLER : HTML_HANDLER;
+    parser->userData = parse;
+    int options = XML_PARSE_NONET | XML_PARSE_HUGE | XML_PARSE_IGNORE_ENC;
+    // With HTML_PARSE_RECOVER, only its own end tag ends a script.
+    xmlFreeDoc(is_xml ? xmlCtxtReadIO(parser, give_input, NULL, parse, NULL, "UTF-8",
+                                      options | XML_PARSE_NOENT)
+                      : htmlCtxtReadIO(parser, give_input, NULL, parse, NULL, "UTF-8",
+                                       options | HTML_PARSE_RECOVER));
+    xmlFreeParserCtxt(parser);
+    // The parser leaves the source of a declaration with the entity that it is given.
+    xmlFree(parse->stand_in.orig);
+    xmlFree(parse->empty_parameter.orig);
+    if (goes_on(parse) && parse->unread.size > 0) {
+        if (errno == ENOMEM)
+            task_out_of_memory(parse->task);
+        task_unreadable(parse->task, "the parser gave up before its end");
+    }
+}
+
+// Returns the line at which the document is malformed, or 0.
+static int parse_as(Task *task, Syntax syntax, Bytes document, Listener *listener) {
+    if (!task_ok(task))
+        return 0;
+    int64_t size = (int64_t)document.size;
+    Parse parse = {task,
+                   listener,
+                   syntax,
+                   document,
+                   .comparisons_left = BASE_COMPARISONS + COMPARISONS_PER_BYTE * size,
+                   .expansion_left = BASE_EXPANSION + EXPANSION_PER_BYTE * size};
+    xmlChar nothing[1] = "";
+    parse.stand_in = (xmlEntity){.type = XML_ENTITY_DECL,
+                                 .name = nothing,
+                                 .content = parse.stand_in_text,
+                                 .etype = XML_INTERNAL_PREDEFINED_ENTITY};
+    parse.empty_parameter = (xmlEntity){.type = XML_ENTITY_DECL,
+                                        .name = nothing,
+                                        .content = nothing,
+                                        .etype = XML_INTERNAL_PARAMETER_ENTITY};
+    xmlInitParser(); // it takes a lock, the first time
+    ErrorSettings host = take_over_errors(&parse);
+    errno = 0;
+    run_parser(&parse);
+    give_back_errors(&host);
+    return parse.is_malformed ? MAX(parse.malformed_line, 1) : 0;
+}
+
+void parse_html(Task *task, Bytes document, Listener *listener) {
+    if (parse_as(task, SYNTAX_HTML, document, listener))
+        task_unreadable(task, "the parser gave up before its end");
+}
+
+void parse_html_as_ascii(Task *task, Bytes document, Listener *listener) {
+    parse_as(task, SYNTAX_ASCII_HTML, document, listener);
+}
+
+void parse_xml(Task *task, Bytes document, Listener *listener) {
+    int line = parse_as(task, SYNTAX_XML, document, listener);
+    if (line)
+        task_unreadable(task, "its XML is not well-formed at line %d", line);
+}
+
+bool parse_if_xml(Task *task, Bytes document, Listener *listener) {
+    return !parse_as(task, SYNTAX_XML, document, listener);
+}
+
+void append_html_parser_version(Task *task, Buffer *out) {
+    char version[32];
+    snprintf(version, sizeof version, " libxml2 %d", LIBXML_VERSION / 100);
+    buffer_append_text(task, out, version);
+}

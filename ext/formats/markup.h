@@ -1,0 +1,45 @@
+// XML and HTML as a stream of events, from libxml2. Nothing but the given bytes is read, the work
+// is bounded by their size, and the thread's settings of libxml2 are left as they were.
+#pragma once
+
+#include "base/buffer.h"
+
+typedef struct {
+    const char *name;  // without a prefix; in HTML, in lower case
+    const char *space; // the namespace, or ""
+    const uint8_t **attributes;
+    size_t attribute_count;
+    bool is_html;
+} Element;
+
+static inline bool element_is(const Element *element, const char *name) {
+    return element->name[0] == name[0] && strcmp(element->name, name) == 0;
+}
+
+// The value, which has no data if there is no such attribute. Prefixes are ignored.
+Bytes element_attribute(const Element *element, const char *name);
+
+static inline bool attribute_is(const Element *element, const char *name, const char *value) {
+    return bytes_equal(element_attribute(element, name), bytes_of(value));
+}
+
+// A listener is the first member of its owner. It hears nothing once the task has failed, or once
+// it `has_enough`. Names last until the parse ends.
+typedef struct Listener {
+    void (*start)(Task *task, struct Listener *listener, const Element *element);
+    void (*end)(Task *task, struct Listener *listener);              // or NULL
+    void (*text)(Task *task, struct Listener *listener, Bytes text); // or NULL
+    bool has_enough;
+} Listener;
+
+// These take valid UTF-8, whatever it declares.
+void parse_html(Task *task, Bytes document, Listener *listener);
+void parse_xml(Task *task, Bytes document, Listener *listener);
+// XML that is not well-formed gives false, and does not fail the task.
+bool parse_if_xml(Task *task, Bytes document, Listener *listener);
+
+// For HTML whose encoding is not yet known: each byte beyond ASCII reads as a space.
+void parse_html_as_ascii(Task *task, Bytes document, Listener *listener);
+
+// Appends what tells apart the releases of libxml2, whose readings of HTML differ.
+void append_html_parser_version(Task *task, Buffer *out);

@@ -1,0 +1,91 @@
+#include "formats/old_html.h"
+
+#include "text/encoding.h"
+#include "text/utf8.h"
+
+#if LIBXML_VERSION >= 21400
+
+Bytes old_html_mend(Task *task, OldHtml *state, const xmlParserCtxt *parser, Bytes text) {
+    (void)task, (void)state, (void)parser;
+    return text;
+}
+
+#else
+
+#include <libxml/HTMLparser.h>
+#include <stdio.h>
+
+enum { MAX_NAME_BYTES = 32 };
+
+// Browsers take the numbers 128 to 159, as in `&#146;`, for bytes of Windows-1252.
+static Bytes windows_character(Task *task, OldHtml *state, uint8_t byte) {
+    static const Encoding windows = {"windows-1252", .is_single_byte = true, .unit = 1};
+    Buffer decoded = {0};
+    encoding_decode(task, &windows, (Bytes){&byte, 1}, true, &decoded);
+    Bytes text = {state->text, decoded.size};
+    if (text.size > 0)
+        memcpy(state->text, decoded.data, text.size);
+    buffer_free(&decoded);
+    return text;
+}
+
+// A name that the parser does not know, or that lacks its semicolon, comes as two pieces: "&", and
+// then the name. The parser is past the name for both.
+static bool is_before_name(const xmlParserCtxt *parser) {
+    const uint8_t *end = parser->input->cur, *at = end;
+    while (at > parser->input->base && end - at < MAX_NAME_BYTES && at[-1] != '&')
+        at--;
+    // Not so `&amp;`, `&#38` or a lone `&`.
+    return at < end && at > parser->input->base && at[-1] == '&' && is_ascii_letter(*at) &&
+           end[-1] != ';';
+}
+
+static Bytes undecoded_reference(OldHtml *state, const xmlParserCtxt *parser, const char *name) {
+    // In "R&D;" and "Q&A;" there is no entity: no name is as short.
+    if (*parser->input->cur == ';' && name[1]) {
+        state->skips_semicolon = true;
+        return entity_text(name, state->text);
+    }
+    // The names of Latin-1 need no semicolon, even before a letter.
+    char start[sizeof "frac12"] = "";
+    for (size_t size = MIN(strlen(name), sizeof start - 1); size >= 2; size--) {
+        memcpy(start, name, size);
+        start[size] = 0;
+        const htmlEntityDesc *known = htmlEntityLookup((const xmlChar *)start);
+        if (known && known->value <= 0xff) {
+            size_t used = entity_text(start, state->text).size;
+            snprintf((char *)state->text + used, sizeof state->text - used, "%s", name + size);
+            return bytes_of((const char *)state->text);
+        }
+    }
+    snprintf((char *)state->text, sizeof state->text, "&%s", name);
+    return bytes_of((const char *)state->text);
+}
+
+Bytes old_html_mend(Task *task, OldHtml *state, const xmlParserCtxt *parser, Bytes text) {
+    bool is_name = state->awaits_name;
+    state->awaits_name = false;
+    if (text.size == 0)
+        return text;
+    // Such as Word's `<![if !supportLists]>`, which browsers take for a comment.
+    if (text.data[0] == '<' && text.size == 1 && parser->input->cur[0] == '<' &&
+        parser->input->cur[1] == '!')
+        state->is_in_declaration = true;
+    if (state->is_in_declaration) {
+        const uint8_t *end = memchr(text.data, '>', text.size);
+        state->is_in_declaration = !end;
+        return bytes_from(text, end ? (size_t)(end - text.data) + 1 : text.size);
+    }
+    if (is_name && xmlDictOwns(parser->dict, text.data) == 1)
+        return undecoded_reference(state, parser, (const char *)text.data);
+    if (state->skips_semicolon) {
+        state->skips_semicolon = false;
+        return bytes_from(text, text.data[0] == ';');
+    }
+    if (text.size == 2 && text.data[0] == 0xc2 && text.data[1] < 0xa0)
+        return windows_character(task, state, text.data[1]);
+    state->awaits_name = text.size == 1 && text.data[0] == '&' && is_before_name(parser);
+    return state->awaits_name ? (Bytes){0} : text;
+}
+
+#endif

@@ -1,0 +1,17 @@
+// Before release 2.14, libxml2 read HTML by older rules than browsers do, and gave some markup as
+// text. This mends that text. With a later release it changes nothing.
+#pragma once
+
+#include "base/task.h"
+#include "formats/entities.h"
+
+#include <libxml/parser.h>
+
+// It starts zeroed, and is zeroed at each start tag.
+typedef struct {
+    bool is_in_declaration, awaits_name, skips_semicolon;
+    uint8_t text[128];
+} OldHtml;
+
+// What to take for a piece of text that the parser has just given. It lasts until the next call.
+Bytes old_html_mend(Task *task, OldHtml *state, const xmlParserCtxt *parser, Bytes text);

@@ -1,0 +1,209 @@
+#include "formats/package.h"
+
+#include "formats/ascii.h"
+#include "formats/charset.h"
+#include "text/encoding.h"
+#include "text/utf8.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <errno.h>
+
+enum {
+    MAX_MEMBERS = 100000,
+    MAX_NAME_BYTES = 1024,
+    // The parts that are read may unpack to so much, and so much more for each byte of the file.
+    BASE_UNPACKED = 32 << 20,
+    UNPACKED_PER_BYTE = 200,
+    READ_BYTES = 64 << 10,
+};
+
+typedef struct {
+    Bytes name;
+    size_t place; // in the caller's list
+    bool is_found;
+    Buffer bytes;
+} Part;
+
+size_t part_folder_size(Bytes path) {
+    while (path.size > 0 && path.data[path.size - 1] != '/')
+        path.size--;
+    return path.size;
+}
+
+static void append_lower(Task *task, Buffer *out, Bytes text) {
+    for (size_t i = 0; i < text.size; i++)
+        buffer_append_byte(task, out, ascii_lower(text.data[i]));
+}
+
+void add_part_name(Task *task, StringList *names, Bytes base, Bytes target) {
+    if (base.size + target.size > MAX_NAME_BYTES || string_count(names) >= MAX_MEMBERS) {
+        task_unreadable(task, "it names too many parts, or one with too long a name");
+        return;
+    }
+    Buffer name = {0};
+    if (!bytes_start_with(target, bytes_of("/")))
+        append_lower(task, &name, bytes_slice(base, 0, part_folder_size(base)));
+    for (size_t from = 0, to; from < target.size; from = to + 1) {
+        for (to = from; to < target.size && target.data[to] != '/';)
+            to++;
+        Bytes step = bytes_slice(target, from, to);
+        if (bytes_equal(step, bytes_of("..")))
+            name.size = name.size ? part_folder_size((Bytes){name.data, name.size - 1}) : 0;
+        else if (step.size > 0 && !bytes_equal(step, bytes_of(".")))
+            append_lower(task, &name, bytes_slice(target, from, MIN(to + 1, target.size)));
+    }
+    string_list_add(task, names, buffer_bytes(&name));
+    buffer_free(&name);
+}
+
+static int compare_names(const void *a, const void *b) {
+    return bytes_compare(((const Part *)a)->name, ((const Part *)b)->name);
+}
+
+static int compare_places(const void *a, const void *b) {
+    return ORDER(((const Part *)a)->place, ((const Part *)b)->place);
+}
+
+static int compare_names_and_places(const void *a, const void *b) {
+    int order = compare_names(a, b);
+    return order ? order : compare_places(a, b);
+}
+
+static void fail_to_unzip(Task *task, struct archive *zip) {
+    if (archive_errno(zip) == ENOMEM || errno == ENOMEM)
+        task_out_of_memory(task);
+    task_unreadable(task, "it is damaged, or is not a zip file");
+}
+
+static bool has_room(Task *task, const Package *package, uint64_t size) {
+    uint64_t limit =
+        MIN(BASE_UNPACKED + UNPACKED_PER_BYTE * package->file.size, MAX_DOCUMENT_BYTES);
+    if (size > limit - package->unpacked)
+        return task_unreadable(task, "it unpacks to more than %llu MiB, too much for its size",
+                               (unsigned long long)(limit >> 20));
+    watch_expect(package->watch, package->unpacked + size);
+    return task_poll(task);
+}
+
+static void unpack(Task *task, Package *package, struct archive *zip, struct archive_entry *member,
+                   Part *part) {
+    // These formats allow no other method, and some take all the memory that a member asks for.
+    const char *method = archive_format_name(zip);
+    if (archive_entry_is_encrypted(member))
+        task_unreadable(task, "it is encrypted");
+    else if (!method || (!strstr(method, "(deflation)") && !strstr(method, "(uncompressed)")))
+        fail_to_unzip(task, zip);
+    has_room(task, package, (uint64_t)archive_entry_size(member));
+    part->is_found = true;
+    part->bytes.size = 0;
+    uint8_t piece[READ_BYTES];
+    for (la_ssize_t size; task_ok(task) && (size = archive_read_data(zip, piece, sizeof piece));) {
+        if (size < 0) {
+            fail_to_unzip(task, zip);
+        } else if (has_room(task, package, (uint64_t)size)) {
+            buffer_append(task, &part->bytes, (Bytes){piece, (size_t)size});
+            package->unpacked += (uint64_t)size;
+        }
+    }
+}
+
+// The parts are sorted by name. No filter is enabled, so libarchive has no program to run.
+static void unpack_all(Task *task, Package *package, Part *parts, size_t count) {
+    struct archive *zip = archive_read_new();
+    errno = 0;
+    if (!zip || archive_read_support_format_zip_seekable(zip) != ARCHIVE_OK)
+        task_out_of_memory(task);
+    else if (archive_read_open_memory(zip, package->file.data, package->file.size) != ARCHIVE_OK)
+        fail_to_unzip(task, zip);
+    Buffer name = {0};
+    for (size_t members = 1; task_tick(task, members); members++) {
+        struct archive_entry *member;
+        errno = 0;
+        int outcome = archive_read_next_header(zip, &member);
+        if (outcome == ARCHIVE_EOF)
+            break;
+        const char *path = outcome >= ARCHIVE_WARN ? archive_entry_pathname(member) : NULL;
+        if (outcome < ARCHIVE_WARN || (!path && errno == ENOMEM))
+            fail_to_unzip(task, zip);
+        if (members > MAX_MEMBERS)
+            task_unreadable(task, "it has more than %d members", MAX_MEMBERS);
+        name.size = 0;
+        append_lower(task, &name, bytes_of(path ? path : ""));
+        Part *part = bsearch(&(Part){.name = buffer_bytes(&name)}, parts, count, sizeof *parts,
+                             compare_names);
+        if (part && path && task_ok(task))
+            unpack(task, package, zip, member, part);
+    }
+    buffer_free(&name);
+    archive_read_free(zip);
+}
+
+static Bytes as_utf8(Task *task, const Part *part, Buffer *converted) {
+    Bytes text = buffer_bytes(&part->bytes);
+    const Encoding *marked = encoding_of_mark(text);
+    Encoding encoding = marked ? *marked : UTF8_ENCODING;
+    Buffer label = {0};
+    Task search = {0};
+    read_xml_charset(task, text, &label);
+    bool is_valid = label.size == 0 || encoding_find(&search, &encoding, buffer_string(&label));
+    if (search.code != SQLITE_ERROR)
+        task_adopt(task, &search);
+    task_clear(&search);
+    converted->size = 0;
+    if (is_valid && encoding.is_utf8) {
+        is_valid = utf8_valid_size(task, text) == text.size;
+    } else if (is_valid) {
+        is_valid = encoding_decode(task, &encoding, text, false, converted) == text.size;
+        text = buffer_bytes(converted);
+    }
+    if (!is_valid)
+        task_unreadable(task, "a part of it is not in the encoding that it declares");
+    buffer_free(&label);
+    return bytes_from(text, utf8_skip_bom(text));
+}
+
+// Sorted by name, with the first of each.
+static Part *list_parts(Task *task, const StringList *names, size_t *count) {
+    Part *parts = allocate(task, string_count(names), sizeof *parts);
+    *count = 0;
+    if (!parts)
+        return NULL;
+    for (size_t i = 0; i < string_count(names); i++)
+        parts[i] = (Part){.name = string_at(names, i), .place = i};
+    qsort(parts, string_count(names), sizeof *parts, compare_names_and_places);
+    for (size_t i = 0; i < string_count(names); i++)
+        if (*count == 0 || compare_names(&parts[*count - 1], &parts[i]) != 0)
+            parts[(*count)++] = parts[i];
+    return parts;
+}
+
+void package_read(Task *task, Package *package, const StringList *names, Need need,
+                  void (*read)(Task *task, Bytes part, Listener *listener), Listener *listener) {
+    size_t count;
+    Part *parts = string_count(names) > 0 ? list_parts(task, names, &count) : NULL;
+    if (!parts)
+        return;
+    if (utf8_locale_enter(task, &package->locale))
+        unpack_all(task, package, parts, count);
+    utf8_locale_leave(&package->locale);
+    qsort(parts, count, sizeof *parts, compare_places);
+    Buffer converted = {0};
+    for (Part *part = parts; part < parts + count; part++) {
+        if (!part->is_found && need == PART_REQUIRED)
+            task_unreadable(task, "it lacks its part '%.*s'", BYTES_FORMAT(part->name));
+        Bytes text = task_ok(task) ? as_utf8(task, part, &converted) : (Bytes){0};
+        if (task_ok(task) && part->is_found)
+            read(task, text, listener);
+        buffer_free(&part->bytes);
+    }
+    buffer_free(&converted);
+    free(parts);
+}
+
+void package_parse(Task *task, Package *package, Bytes name, Need need, Listener *listener) {
+    StringList names = {0};
+    add_part_name(task, &names, bytes_of(""), name);
+    package_read(task, package, &names, need, parse_xml, listener);
+    string_list_free(&names);
+}

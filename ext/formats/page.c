@@ -1,0 +1,116 @@
+#include "formats/page.h"
+
+enum { MANNERS = ROLE_FLOWING | ROLE_VERBATIM | ROLE_MUTE };
+
+unsigned role_in(const NamedRole *table, size_t count, const Element *element) {
+    for (size_t from = 0; from < count;) {
+        size_t middle = (from + count) / 2;
+        int order = (uint8_t)element->name[0] - table[middle].name[0];
+        order = order ? order : strcmp(element->name, table[middle].name);
+        if (order == 0)
+            return table[middle].role;
+        if (order < 0)
+            count = middle;
+        else
+            from = middle + 1;
+    }
+    return ROLE_INLINE;
+}
+
+OpenElement *page_ancestor(const Page *page, size_t generations) {
+    return generations <= page->open.count ? &page->open.items[page->open.count - generations]
+                                           : NULL;
+}
+
+static OpenElement innermost(Page *page) {
+    size_t count = page->open.count;
+    return count ? page->open.items[count - 1] : (OpenElement){"", page->root_role, &page->body};
+}
+
+static void part(OpenElement element) {
+    if (element.role & ROLE_HIDDEN)
+        return;
+    prose_part(element.prose, element.role & (ROLE_BLOCK | ROLE_ASIDE) ? GAP_LINE
+                              : element.role & ROLE_CELL               ? GAP_CELL
+                              : element.role & ROLE_SPACE              ? GAP_SPACE
+                                                                       : GAP_NONE);
+}
+
+static void start(Task *task, Listener *listener, const Element *element) {
+    Page *page = (Page *)listener;
+    OpenElement parent = innermost(page), own = {element->name, ROLE_HIDDEN, parent.prose};
+    if (!(parent.role & ROLE_HIDDEN))
+        own.role = page->role_of(task, page, element);
+    if (!(own.role & MANNERS))
+        own.role |= parent.role & MANNERS;
+    if (own.role & ROLE_TITLE) {
+        own.role |= page->has_title ? ROLE_HIDDEN : 0;
+        own.prose = &page->title;
+        page->has_title = true;
+    } else if (own.role & ROLE_ASIDE) {
+        own.prose = &page->aside;
+    }
+    part(own);
+    ARRAY_PUSH(task, &page->open, own);
+}
+
+static void write_aside(Task *task, Page *page) {
+    if (page->aside_text.size == 0)
+        return;
+    prose_part(&page->body, GAP_LINE);
+    prose_write(task, &page->body, buffer_bytes(&page->aside_text), false);
+    prose_part(&page->body, GAP_LINE);
+    page->aside_text.size = 0;
+}
+
+static void end(Task *task, Listener *listener) {
+    Page *page = (Page *)listener;
+    OpenElement own = page->open.items[--page->open.count];
+    part(own);
+    bool ends_block = own.role & ROLE_BLOCK && !(own.role & ROLE_HIDDEN);
+    if (innermost(page).prose == &page->body && (ends_block || prose_is_between_lines(&page->body)))
+        write_aside(task, page);
+}
+
+static void take_text(Task *task, Listener *listener, Bytes text) {
+    OpenElement element = innermost((Page *)listener);
+    if (!(element.role & (ROLE_HIDDEN | ROLE_MUTE)))
+        prose_write(task, element.prose, text, element.role & ROLE_FLOWING);
+}
+
+void page_write(Task *task, Page *page, const char *text) {
+    prose_write(task, innermost(page).prose, bytes_of(text), false);
+}
+
+void page_open(Page *page, Extraction out,
+               unsigned (*role_of)(Task *task, Page *page, const Element *element)) {
+    *page = (Page){{start, end, take_text, false}, role_of, ROLE_MUTE, .body = prose_into(out)};
+    page->aside = prose_into((Extraction){&page->aside_text, out.watch});
+    page->title = prose_into((Extraction){&page->title_text, out.watch});
+}
+
+static void put_title_first(Task *task, Page *page) {
+    Buffer *text = page->body.out.text, *title = &page->title_text;
+    size_t body_size = text->size - page->body.start;
+    if (title->size == 0 || (body_size > 0 && !buffer_append_byte(task, title, '\n')) ||
+        !buffer_room(task, text, title->size))
+        return;
+    uint8_t *body = text->data + page->body.start;
+    memmove(body + title->size, body, body_size);
+    memcpy(body, title->data, title->size);
+    text->size += title->size;
+}
+
+void page_close(Task *task, Page *page) {
+    write_aside(task, page);
+    put_title_first(task, page);
+    ARRAY_FREE(&page->open);
+    buffer_free(&page->aside_text);
+    buffer_free(&page->title_text);
+}
+
+unsigned metadata_role(Task *task, Page *page, const Element *element) {
+    (void)task, (void)page;
+    bool is_title = element_is(element, "title") && strstr(element->space, "purl.org/dc/");
+    return is_title ? ROLE_TITLE | ROLE_FLOWING : ROLE_INLINE;
+}

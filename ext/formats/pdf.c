@@ -1,0 +1,82 @@
+// PDF, through Poppler's pdftotext, whose licence keeps us from linking it.
+//
+// With -htmlmeta it writes a head with the title, then the plain text, and then a fixed ending.
+// That ending shows the text to be whole even if the host has taken the program's exit status.
+#include "formats/prose.h"
+#include "os/program.h"
+#include "text/utf8.h"
+
+#ifndef INVINDEX_TINY_BLOCKS
+enum { BASE_SECONDS = 60 };
+#else
+enum { BASE_SECONDS = 2 };
+#endif
+
+enum { BYTES_PER_SECOND = 100000, BASE_OUTPUT = 32 << 20, OUTPUT_PER_BYTE = 200 };
+
+static const char *const ARGUMENTS[] = {"pdftotext", "-q",   "-htmlmeta", "-enc", "UTF-8",
+                                        "-eol",      "unix", "-",         "-",    NULL};
+
+// Where the first `mark` starts, or the text's size.
+static size_t find(Bytes text, const char *mark) {
+    size_t at = 0;
+    while (at < text.size && !bytes_start_with(bytes_from(text, at), bytes_of(mark)))
+        at++;
+    return at;
+}
+
+// A font may map a glyph to what is no character.
+static void write_valid(Task *task, Prose *prose, Bytes text) {
+    while (text.size > 0 && task_poll(task)) {
+        size_t valid = utf8_valid_size(task, text);
+        prose_write(task, prose, bytes_slice(text, 0, valid), false);
+        if (valid < text.size)
+            prose_write(task, prose, bytes_of("\xef\xbf\xbd"), false);
+        text = bytes_from(text, MIN(valid + 1, text.size));
+    }
+}
+
+static void take_output(Task *task, Bytes output, Extraction out) {
+    Bytes opening = bytes_of("<pre>"), ending = bytes_of("</pre>\n</body>\n</html>\n");
+    size_t start = find(output, "<pre>") + opening.size;
+    if (start + ending.size > output.size || !bytes_end_with(output, ending)) {
+        task_unreadable(task, "it is damaged or encrypted, or pdftotext crashed on it");
+        return;
+    }
+    Prose prose = prose_into(out);
+    Buffer head = {0};
+    Prose valid_head = prose_into((Extraction){&head, out.watch});
+    write_valid(task, &valid_head, bytes_slice(output, 0, start));
+    HTML_FORMAT.extract(task, buffer_bytes(&head), out);
+    buffer_free(&head);
+    prose_part(&prose, GAP_LINE);
+    write_valid(task, &prose, bytes_slice(output, start, output.size - ending.size));
+}
+
+static void extract(Task *task, Bytes document, Extraction out) {
+    Buffer output = {0};
+    Run run = {ARGUMENTS,
+               document,
+               &output,
+               out.watch,
+               .max_output = MIN(BASE_OUTPUT + OUTPUT_PER_BYTE * document.size, MAX_DOCUMENT_BYTES),
+               .max_seconds = BASE_SECONDS + (unsigned)(document.size / BYTES_PER_SECOND)};
+    RunOutcome outcome = run_program(task, &run);
+    if (outcome == RUN_MISSING)
+        task_fail(task, SQLITE_ERROR,
+                  "the format pdf needs the program pdftotext, which is not on the PATH; install "
+                  "the package poppler-utils (poppler in Homebrew and conda)");
+    else if (outcome == RUN_TOO_SLOW)
+        task_unreadable(task, "pdftotext took more than %u seconds over it", run.max_seconds);
+    else if (outcome == RUN_TOO_MUCH)
+        task_unreadable(task, "pdftotext gave more than %zu MiB for it", run.max_output >> 20);
+    else
+        take_output(task, outcome == RUN_ENDED ? buffer_bytes(&output) : (Bytes){0}, out);
+    buffer_free(&output);
+}
+
+static void append_version(Task *task, Buffer *out) {
+    buffer_append_text(task, out, "1");
+}
+
+const Format PDF_FORMAT = {"pdf", "pdf", append_version, NULL, extract, true};
