@@ -34,6 +34,23 @@ proc animals_under_an_odd_name {} {
     return $name
 }
 
+# Python's zipfile marks the names beyond ASCII as UTF-8.
+proc write_zip {path directory} {
+    exec $::PYTHON -X utf8 -m zipfile --create $path {*}[glob -directory $directory *]
+}
+
+proc write_docx {path text} {
+    set schemas http://schemas.openxmlformats.org
+    write_zip $path [directory_of [list _rels/.rels "
+        <Relationships xmlns='$schemas/package/2006/relationships'><Relationship Id='r'
+         Type='$schemas/officeDocument/2006/relationships/officeDocument'
+         Target='word/document.xml'/></Relationships>
+    " word/document.xml "
+        <w:document xmlns:w='$schemas/wordprocessingml/2006/main'>
+        <w:body><w:p><w:r><w:t>$text</w:t></w:r></w:p></w:body></w:document>
+    "]]
+}
+
 # The code blocks under a heading, as a list of languages and texts.
 proc blocks_under {page heading} {
     set text [encoding convertfrom utf-8 [read_bytes $::ROOT/docs/$page]]

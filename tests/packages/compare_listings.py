@@ -37,7 +37,8 @@ def main(root: str) -> None:
         except sqlite3.Error:  # the glob matches nothing
             expected = []
         try:
-            found = [entry.name for entry in list_files(LocalStorage(), root, options)]
+            storage = LocalStorage()
+            found = [entry.name for entry in list_files(storage, storage.describe(root), options)]
         except JobError:
             found = []
         compared += 0 < len(expected) < len(FILES)

@@ -32,18 +32,22 @@ def reason_for(error: Py4JJavaError) -> str:
 
 def build_and_merge(input_name: str, output_name: str, options: Options, cleanup: ExitStack) -> str:
     with start_spark() as spark:
-        input_storage, root = resolve(spark, input_name)
+        input_storage, location = resolve(spark, input_name)
         storage, output = resolve(spark, output_name)
         if storage.exists(output):
             raise JobError(f"'{output}' already exists; remove it, or name another output")
-        files = list_files(input_storage, root, options.for_listing)
+        if not input_storage.exists(location):
+            raise JobError(f"cannot read '{location}': there is no such file or directory")
+        root = input_storage.describe(location)
+        is_one_file = root.directory_id is None
+        files = [root] if is_one_file else list_files(input_storage, root, options.for_listing)
         shares = share_out(files, spark.defaultParallelism)
 
         directory = f"{output}.shards-{uuid.uuid4().hex}"
         storage.make_directory(directory)
         cleanup.callback(storage.remove_tree, directory)
         threads = spark.getConf().get("spark.task.cpus", "1")
-        shards = Shards(input_storage, storage, directory, options, threads)
+        shards = Shards(input_storage, storage, directory, options, threads, is_one_file)
         locations = spark.parallelize(shares, max(len(shares), 1)).map(shards.build).collect()
     # Spark has stopped: the cluster is free, and no late attempt can write another shard.
     return shards.merge(locations, output)

@@ -36,17 +36,14 @@ def walk(
     return files
 
 
-def list_files(storage: Storage, location: str, options: dict[str, str]) -> list[Entry]:
-    if not storage.exists(location):
-        raise JobError(f"cannot read '{location}': there is no such file or directory")
-    root = storage.describe(location)
+def list_files(storage: Storage, root: Entry, options: dict[str, str]) -> list[Entry]:
     globs = expand(options.get("glob", "*"))
     with closing(sqlite3.connect(":memory:")) as db:
-        files = [root] if root.directory_id is None else walk(db, storage, root, options)
+        files = walk(db, storage, root, options)
         matched = [file for file in files if matches_any(db, globs, file.name)]
     if files and not matched:
         raise JobError(
-            f"glob '{options['glob']}' matches none of the {len(files)} files in '{location}'"
+            f"glob '{options['glob']}' matches none of the {len(files)} files in '{root.location}'"
         )
     return sorted(matched, key=lambda file: os.fsencode(file.name))
 

@@ -13,6 +13,7 @@ import sqlite_invindex
 from sqlite_invindex.spark import JobError
 
 CHOOSING_FILES = ("glob", "exclude", "hidden", "links")
+READING_FILES = ("archives", "formats", "encoding")
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,11 @@ class Options:
     for_listing: dict[str, str]  # those of CHOOSING_FILES that are given
     for_index: dict[str, str]
     stop_words: list[str]
+
+    @property
+    def for_merging(self) -> dict[str, str]:
+        """The merged index has no files, and refuses patterns for them."""
+        return {name: value for name, value in self.for_index.items() if name not in READING_FILES}
 
 
 def open_new_index(
@@ -55,6 +61,11 @@ def parse_options(arguments: list[str]) -> Options:
     with TemporaryDirectory() as empty:
         with closing(open_new_index(":memory:", [("dir", empty), *pairs], stop_words)) as db:
             as_read = json.loads(db.execute("SELECT options FROM idx_info").fetchone()[0])
+    if as_read["archives"]:
+        raise JobError(
+            "the job takes no archives=1: it shares out files, and cannot list an archive's "
+            "members. Unpack the archives, or give one of them as INPUT"
+        )
     return Options(
         {name: str(as_read[name]) for name, _ in pairs if name in CHOOSING_FILES},
         {name: value for name, value in pairs if name not in CHOOSING_FILES},

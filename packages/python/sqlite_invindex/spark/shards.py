@@ -1,6 +1,8 @@
 """A shard is a database that indexes a share of the files. Tasks build, the driver merges."""
 
 import os
+import re
+import shlex
 import sqlite3
 import uuid
 from contextlib import closing
@@ -19,23 +21,40 @@ class Shards:
     directory: str
     options: Options
     threads_per_task: str
+    is_one_file: bool
 
     def build(self, share: list[Entry]) -> str:
         """Runs on an executor, and returns the shard's location."""
         # Spark clears these directories, even after a task that is killed.
         with TemporaryDirectory(dir=os.environ["SPARK_LOCAL_DIRS"].split(",")[0]) as scratch:
+            path = f"{scratch}/shard.db"
             try:
-                path = self.index_share(share, scratch)
+                os.mkdir(f"{scratch}/files")
+                if self.is_one_file:
+                    self.index_one_file(share[0], scratch, path)
+                else:
+                    self.index_share(share, scratch, path)
             except (OSError, sqlite3.Error) as error:
-                raise JobError(error) from error
+                raise JobError(for_a_shell(str(error))) from error
             # Each attempt has its own name, and Spark reports only one attempt's.
             location = f"{self.directory}/{uuid.uuid4().hex}.db"
             self.storage.store(path, location)
         return location
 
-    def index_share(self, share: list[Entry], scratch: str) -> str:
-        path, tree = f"{scratch}/shard.db", f"{scratch}/files"
-        os.mkdir(tree)
+    def index_one_file(self, file: Entry, scratch: str, path: str) -> None:
+        """As a local build, since the file may be an archive, among whose members it chooses."""
+        copy = f"{scratch}/files/{file.name}"
+        self.input_storage.fetch(file.location, f"{scratch}/fetched")
+        os.rename(f"{scratch}/fetched", copy)
+        options = {"dir": copy, "threads": self.threads_per_task}
+        options |= self.options.for_listing | self.options.for_index
+        try:
+            open_new_index(path, options.items(), self.options.stop_words).close()
+        except sqlite3.Error as error:
+            raise sqlite3.Error(str(error).replace(copy, file.location)) from error
+
+    def index_share(self, share: list[Entry], scratch: str, path: str) -> None:
+        tree = f"{scratch}/files"
         # The listing has already chosen the files, so the index takes all that is put in the tree.
         options = {"dir": tree, "hidden": "1", "links": "follow", "threads": self.threads_per_task}
         options |= self.options.for_index
@@ -51,13 +70,12 @@ class Shards:
                 os.makedirs(os.path.dirname(f"{tree}/{file.name}"), exist_ok=True)
                 os.rename(fetched, f"{tree}/{file.name}")
             db.execute("SELECT invindex_refresh('idx')").fetchall()
-        return path
 
     def merge(self, locations: list[str], output: str) -> str:
         """Runs on the driver, a shard at a time, and returns a summary of the output."""
         with TemporaryDirectory() as scratch:
             path, shard, packed = (f"{scratch}/{name}.db" for name in ("merged", "shard", "packed"))
-            options = self.options.for_index.items()
+            options = self.options.for_merging.items()
             with closing(open_new_index(path, options, self.options.stop_words)) as db:
                 for location in locations:
                     self.storage.fetch(location, shard)
@@ -73,13 +91,23 @@ class Shards:
         return f"{summary}, from {len(locations)} shards"
 
 
+def for_a_shell(message: str) -> str:
+    """The extension quotes the option that it advises for SQL, where a quote is doubled."""
+    return re.sub(
+        r"(?<=as in encoding=)'((?:[^']|'')*)'",
+        lambda advice: shlex.quote(advice[1].replace("''", "'")),
+        message,
+    )
+
+
 def summarize(db: sqlite3.Connection) -> str:
     counts = dict(db.execute("SELECT status, count(*) FROM idx_files GROUP BY status"))
     binary, invalid = counts.get("binary", 0), counts.get("invalid", 0)
     if "indexed" not in counts and binary + invalid > 0:
         raise JobError(
-            f"no file is text: {binary} binary, {invalid} invalid. Unpack an archive first, or "
-            "name the encoding, as in encoding=utf-16"
+            f"no file is text: {binary} binary, {invalid} invalid. Unpack archives, or give one as "
+            "INPUT; for PDFs add pdf to formats, and for other text name its encoding, as in "
+            "encoding='*.txt=utf-16le'"
         )
     files, words, tokens = db.execute("SELECT files, words, tokens FROM idx_info").fetchone()
     return f"{files} files, {words} words, {tokens} tokens"
