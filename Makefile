@@ -6,15 +6,18 @@ VERSION := $(shell sed -n 's/^\#define INVINDEX_VERSION "\(.*\)"/\1/p' ext/invin
 CFLAGS ?= -O3
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion \
 	-Wstrict-prototypes -Wmissing-prototypes -Werror
+LIBRARY_HEADERS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags libxml-2.0 2> /dev/null))
 # Contraction would give scores other bits on other processors.
-BASE_FLAGS := -std=c11 -D_GNU_SOURCE -Iext -Ibuild/generated -isystem /usr/include/libxml2 -fPIC -pthread -ffp-contract=off \
-	-fvisibility=hidden
-LIBRARIES := -Wl,-Bstatic -lutf8proc -lstemmer -lxxhash -lz -Wl,-Bdynamic -larchive -lxml2 -lm
+BASE_FLAGS = -std=c11 -D_GNU_SOURCE -Iext -Ibuild/generated -fPIC -pthread -ffp-contract=off \
+	-fvisibility=hidden $(LIBRARY_HEADERS)
+STATIC_LIBRARIES := -Wl,-Bstatic -lutf8proc -lstemmer -lxxhash -lz -Wl,-Bdynamic
+SHARED_LIBRARIES := -larchive -lbz2 -llzma -lzstd -lxml2
+LIBRARIES := $(STATIC_LIBRARIES) $(SHARED_LIBRARIES) -lm
 SOURCES := $(wildcard ext/*.c ext/*/*.c)
 GENERATED := build/generated/views.inc build/generated/format1-views.inc
 
-BUILD_PACKAGES := gcc libc6-dev libsqlite3-dev libutf8proc-dev libstemmer-dev libxxhash-dev zlib1g-dev \
-	libarchive-dev libxml2-dev
+BUILD_PACKAGES := gcc libc6-dev pkgconf libsqlite3-dev libutf8proc-dev libstemmer-dev \
+	libxxhash-dev zlib1g-dev libarchive-dev libbz2-dev liblzma-dev libzstd-dev libxml2-dev
 INSTALL_MISSING := scripts/install-missing.sh
 
 .DELETE_ON_ERROR:
@@ -42,8 +45,8 @@ endef
 $(eval $(call variant,release,$$(CFLAGS)))
 $(eval $(call variant,static,$$(CFLAGS) -DSQLITE_CORE))
 
-build/generated/has-libraries:
-	@scripts/check-libraries.sh $(CC) $(CPPFLAGS) $(LDFLAGS)
+build/generated/has-libraries: scripts/check-libraries.sh
+	@scripts/check-libraries.sh $(CC) $(LIBRARY_HEADERS) $(CPPFLAGS) $(LDFLAGS)
 	@mkdir -p $(@D) && touch $@
 
 build/generated/views.inc: $(wildcard sql/views/*.sql)

@@ -1,7 +1,11 @@
-"""Builds the extension with the checkout's Makefile, and puts it in the package."""
+"""Builds the extension with the checkout's Makefile, and puts it in the package.
+
+It links the system's libraries, unless INVINDEX_BUILD names another build, as `make dist` does.
+"""
 
 import os
 import re
+import shutil
 import subprocess
 import sysconfig
 from pathlib import Path
@@ -11,7 +15,8 @@ from setuptools.command.build_py import build_py
 
 ROOT = Path(__file__).resolve().parents[2]
 STAGING = ROOT / "build/staging/python"
-MADE_FILES = ["build/release/invindex.so", "build/THIRD-PARTY-NOTICES"]
+BUILD = os.environ.get("INVINDEX_BUILD", "build/release")
+MADE_FILES = [f"{BUILD}/invindex.so", f"{BUILD}/THIRD-PARTY-NOTICES"]
 
 
 class BuildWithExtension(build_py):  # type: ignore[misc]
@@ -19,7 +24,7 @@ class BuildWithExtension(build_py):  # type: ignore[misc]
         super().run()
         subprocess.run(["make", "-s", f"-j{os.cpu_count()}", *MADE_FILES], cwd=ROOT, check=True)
         for name in [*MADE_FILES, "packages/own-tables.sql"]:
-            self.copy_file(str(ROOT / name), os.path.join(self.build_lib, "sqlite_invindex"))
+            shutil.copy(ROOT / name, os.path.join(self.build_lib, "sqlite_invindex"))
 
 
 STAGING.mkdir(parents=True, exist_ok=True)

@@ -44,6 +44,10 @@ proc difference_from_local {database directory options {setup {}}} {
     set queries {cat {cat OR plum} {"plum pear"} p* -fig}
     connect db $database
     set expected [fresh_contents $setup "dir=[quoted $directory], $options" $queries]
+    # A merged index has no option links, on which this note depends.
+    set expected [string map {
+        {a link that leads to nothing that can be read} {a link; to read it, give links=follow}
+    } $expected]
     set differences [difference [contents_of idx db $queries] $expected]
     db eval {SELECT invindex_check('idx')}
     return $differences

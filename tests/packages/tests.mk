@@ -28,9 +28,9 @@ build/tools:
 
 # Without micromamba, the tests of conda-forge's tools are skipped.
 test-packages: $(if $(shell command -v micromamba),build/tools)
-	@$(INSTALL_MISSING) $(TEST_PACKAGES) $(DIST_PACKAGES) g++ git pkgconf python3-venv \
-		mypy $(DEBIAN_TOOLS)
-	@$(MAKE) --no-print-directory dist $(BETTER_SQLITE)
+	@$(INSTALL_MISSING) $(TEST_PACKAGES) $(DIST_PACKAGES) g++ git python3-venv \
+		mypy zstd xz-utils $(DEBIAN_TOOLS)
+	@$(MAKE) --no-print-directory ALLOW_OUTDATED=1 dist $(BETTER_SQLITE)
 	@$(RUN_PACKAGE_TESTS) $(PACKAGE_TESTS)
 
 lint-packages: build/node/package.json
@@ -42,19 +42,17 @@ lint-packages: build/node/package.json
 
 ARM64_CC := aarch64-linux-gnu-gcc
 ARM64_ROOT := build/arm64-root
-ARM64_FLAGS := $(CFLAGS) -isystem $(ARM64_ROOT)/usr/include \
-	-L$(ARM64_ROOT)/usr/lib/aarch64-linux-gnu
 
-$(eval $(call variant,arm64,$$(ARM64_FLAGS),$$(ARM64_CC)))
-$(eval $(call variant,arm64-static,$$(ARM64_FLAGS) -DSQLITE_CORE,$$(ARM64_CC)))
+$(eval $(call bundled,arm64,$$(ARM64_CC),aarch64-linux-gnu-ar))
 
 $(ARM64_ROOT):
-	@scripts/unpack-foreign.sh arm64 $@ $(LINKED_PACKAGES) libsqlite3-dev \
-		sqlite3 libsqlite3-0 libreadline8 libtinfo6 zlib1g
+	@scripts/unpack-foreign.sh arm64 $@ libsqlite3-dev sqlite3 libsqlite3-0 libreadline8 libtinfo6 \
+		zlib1g
 
 build/arm64-static/kernel-test: tests/kernel.c \
 		$(filter $(addprefix build/arm64-static/,base/% os/% text/%),$(arm64-static_OBJECTS))
-	@$(ARM64_CC) $(BASE_FLAGS) $(WARNINGS) $(ARM64_FLAGS) $^ $(LIBRARIES) -lsqlite3 -o $@
+	@$(ARM64_CC) $(BASE_FLAGS) $(WARNINGS) $(CFLAGS) $^ $(LIBRARIES) \
+		-L$(ARM64_ROOT)/usr/lib/aarch64-linux-gnu -lsqlite3 -o $@
 
 test-arm64:
 	@$(INSTALL_MISSING) $(TEST_PACKAGES) gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
@@ -68,8 +66,9 @@ build/spark:
 
 test-spark: build/spark
 	@$(INSTALL_MISSING) $(TEST_PACKAGES) $(DIST_PACKAGES) default-jre-headless
-	@rm -rf dist/*.whl build/staging/python
-	@$(PARALLEL_MAKE) invindex.so dist-wheel
+	@rm -rf build/spark-wheel build/staging/python
+	@$(PARALLEL_MAKE) invindex.so
+	@$(MAKE_WHEEL) --wheel-dir build/spark-wheel
 	@$</bin/python -m pip install --quiet --no-index --force-reinstall --root-user-action=ignore \
-		dist/*.whl
+		build/spark-wheel/*.whl
 	@$(RUN_PACKAGE_TESTS) tests/packages/spark.test tests/packages/spark-failures.test

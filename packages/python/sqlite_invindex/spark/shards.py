@@ -105,8 +105,8 @@ def summarize(db: sqlite3.Connection) -> str:
     binary, invalid = counts.get("binary", 0), counts.get("invalid", 0)
     if "indexed" not in counts and binary + invalid > 0:
         raise JobError(
-            f"no file is text: {binary} binary, {invalid} invalid. Unpack archives, or give one as "
-            "INPUT; for PDFs add pdf to formats, and for other text name its encoding, as in "
+            f"no file is text: {binary} binary, {invalid} invalid. Unpack an archive, or give it "
+            "as INPUT; for PDFs add pdf to formats, and for other text name its encoding, as in "
             "encoding='*.txt=utf-16le'"
         )
     files, words, tokens = db.execute("SELECT files, words, tokens FROM idx_info").fetchone()

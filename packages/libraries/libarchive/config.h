@@ -1,0 +1,58 @@
+// libarchive with the four decompressors of a zip's members; without crypto or ACLs.
+#pragma once
+
+#define __LIBARCHIVE_CONFIG_H_INCLUDED 1
+
+#define HAVE_ZLIB_H 1
+#define HAVE_BZLIB_H 1
+#define HAVE_LZMA_H 1
+#define HAVE_LIBLZMA 1
+#define HAVE_ZSTD_H 1
+#define HAVE_LIBZSTD 1
+
+// Standard C.
+#define HAVE_ERRNO_H 1
+#define HAVE_INTTYPES_H 1
+#define HAVE_LIMITS_H 1
+#define HAVE_STDARG_H 1
+#define HAVE_STDINT_H 1
+#define HAVE_STDLIB_H 1
+#define HAVE_STRING_H 1
+#define HAVE_TIME_H 1
+#define HAVE_WCHAR_H 1
+#define HAVE_DECL_INT32_MAX 1
+#define HAVE_DECL_INT32_MIN 1
+#define HAVE_DECL_INT64_MAX 1
+#define HAVE_DECL_INT64_MIN 1
+#define HAVE_DECL_INTMAX_MAX 1
+#define HAVE_DECL_INTMAX_MIN 1
+#define HAVE_DECL_SIZE_MAX 1
+#define HAVE_DECL_UINT32_MAX 1
+#define HAVE_DECL_UINT64_MAX 1
+#define HAVE_DECL_UINTMAX_MAX 1
+#define HAVE_EILSEQ 1
+#define HAVE_MBRTOWC 1
+#define HAVE_WCRTOMB 1
+#define HAVE_WCSCPY 1
+#define HAVE_WCSLEN 1
+#define HAVE_WMEMCMP 1
+#define HAVE_WMEMCPY 1
+#define HAVE_WMEMMOVE 1
+
+// POSIX.
+#define HAVE_FCNTL_H 1
+#define HAVE_ICONV_H 1
+#define HAVE_LANGINFO_H 1
+#define HAVE_PTHREAD_H 1
+#define HAVE_SYS_STAT_H 1
+#define HAVE_SYS_TYPES_H 1
+#define HAVE_UNISTD_H 1
+#define HAVE_DECL_SSIZE_MAX 1
+#define HAVE_ICONV 1
+#define HAVE_MKSTEMP 1
+#define HAVE_NL_LANGINFO 1
+#define ICONV_CONST
+
+#ifdef __linux__
+#define MAJOR_IN_SYSMACROS 1
+#endif

@@ -1,0 +1,121 @@
+# Compiles the third-party libraries from Debian's sources, for any target:
+#
+#     make -f packages/libraries/libraries.mk sources
+#     make -f packages/libraries/libraries.mk CC=COMPILER AR=ARCHIVER OUT=DIRECTORY
+#
+# makes OUT/libraries.a, OUT/include and OUT/THIRD-PARTY-NOTICES. Nothing that CC builds is run.
+# Instead of its configure script, a library has its files and flags here, and perhaps a config.h.
+
+FROM := build/sources
+HERE := packages/libraries
+PACKAGES := utf8proc snowball xxhash zlib bzip2 xz-utils libzstd libarchive libxml2
+
+# For each: FILES without .c, FLAGS, HEADERS for its users, and the NOTICE that covers those files.
+# A notice is Debian's, which names every holder, unless that also covers programs under the GPL.
+
+utf8proc_FILES := utf8proc
+utf8proc_HEADERS := utf8proc.h
+utf8proc_NOTICE := debian/copyright
+
+snowball_FILES := libstemmer/libstemmer_utf8 runtime/api runtime/utilities src_c/stem_UTF_8_*
+snowball_HEADERS := include/libstemmer.h
+snowball_NOTICE := debian/copyright
+
+xxhash_FILES := xxhash
+xxhash_HEADERS := xxhash.h
+xxhash_NOTICE := LICENSE
+
+zlib_FILES := adler32 crc32 inffast inflate inftrees zutil
+zlib_FLAGS := -DHAVE_HIDDEN
+zlib_HEADERS := zlib.h zconf.h
+zlib_NOTICE := LICENSE
+
+bzip2_FILES := blocksort bzlib compress crctable decompress huffman randtable
+bzip2_FLAGS := -DBZ_NO_STDIO
+bzip2_HEADERS := bzlib.h
+bzip2_NOTICE := LICENSE
+
+XZ_PARTS := $(addprefix src/liblzma/,common check lz lzma rangecoder delta simple)
+xz-utils_FILES := $(addprefix src/liblzma/, \
+	$(addprefix common/,common block_util filter_common stream_flags_common index index_hash \
+		vli_size $(addsuffix _decoder,alone block block_header filter filter_flags stream \
+		stream_flags vli)) \
+	check/check check/crc*_fast check/crc*_table check/sha256 lz/lz_decoder lzma/lzma*_decoder \
+	delta/delta_common delta/delta_decoder \
+	$(addprefix simple/,simple_coder simple_decoder arm* ia64 powerpc sparc x86))
+xz-utils_FLAGS := $(addprefix -I$(FROM)/xz-utils/,src/common $(XZ_PARTS))
+xz-utils_HEADERS := src/liblzma/api/lzma.h src/liblzma/api/lzma
+xz-utils_NOTICE := COPYING
+
+libzstd_FILES := lib/decompress/* \
+	$(addprefix lib/common/,entropy_common error_private fse_decompress xxhash zstd_common)
+libzstd_FLAGS := -DZSTD_DISABLE_ASM -DZSTD_TRACE=0
+libzstd_HEADERS := lib/zstd.h lib/zstd_errors.h
+libzstd_NOTICE := LICENSE
+
+libarchive_FILES := $(addprefix libarchive/archive_, \
+	acl check_magic cryptor entry entry_sparse entry_xattr hmac options ppmd8 rb string \
+	string_sprintf util virtual read read_add_passphrase read_open_memory read_set_options \
+	read_support_format_tar read_support_format_zip)
+libarchive_HEADERS := libarchive/archive.h libarchive/archive_entry.h
+libarchive_NOTICE := debian/copyright
+
+libxml2_FILES := HTMLparser HTMLtree SAX2 buf chvalid dict encoding entities error globals hash list \
+	parser parserInternals threads tree uri valid xmlIO xmlmemory xmlstring
+libxml2_FLAGS := -D_REENTRANT
+libxml2_HEADERS := include/libxml
+libxml2_NOTICE := debian/copyright
+# All others are off: HTTP, FTP, catalogs, XInclude, modules, validation, output and so on.
+XML_FEATURES := HTML ICONV PUSH THREADS
+
+# The linker drops the functions that nothing calls.
+COMMON_FLAGS := -O2 -fPIC -pthread -fvisibility=hidden -ffunction-sections -fdata-sections \
+	-fstack-protector-strong -D_FORTIFY_SOURCE=2 -DNDEBUG -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
+	-DHAVE_CONFIG_H -I$(OUT)/include
+RECIPE := $(HERE)/libraries.mk $(wildcard $(HERE)/*/config.h) $(FROM)/ready
+
+.DELETE_ON_ERROR:
+.PHONY: all sources
+
+all: $(OUT)/libraries.a $(OUT)/THIRD-PARTY-NOTICES
+
+# All targets share the sources. Snowball's are written by its own compiler, built for this machine.
+sources: $(FROM)/ready
+$(FROM)/ready: scripts/unpack-sources.sh
+	@scripts/unpack-sources.sh $(FROM) $(PACKAGES)
+	@MAKEFLAGS= make --silent -j$$(nproc) -C $(FROM)/snowball CC=cc CFLAGS=-O0 CPPFLAGS= LDFLAGS= \
+		libstemmer/libstemmer_utf8.c libstemmer/modules_utf8.h \
+		$$(ls $(FROM)/snowball/algorithms | sed -n 's|\(.*\)\.sbl|src_c/stem_UTF_8_\1.c|p') \
+		> /dev/null
+	@touch $@
+
+# SQLite's headers are the same for every target, and a cross compiler does not look for them.
+$(OUT)/include: $(RECIPE)
+	@rm -rf $@ && mkdir -p $@
+	@cp -R $(foreach p,$(PACKAGES),$(addprefix $(FROM)/$p/,$($p_HEADERS))) \
+		/usr/include/sqlite3.h /usr/include/sqlite3ext.h $@
+	@version=$$(sed -n '1s/.*(\([0-9.]*\).*/\1/p' $(FROM)/libxml2/debian/changelog) && \
+		sed $(XML_FEATURES:%=-e s/@WITH_%@/1/) -e 's/@WITH_[A-Z0-9_]*@/0/' \
+		-e "s/@VERSION@/$$version/" -e s/@LIBXML_VERSION_EXTRA@// \
+		-e "s/@LIBXML_VERSION_NUMBER@/$$(printf %d%02d%02d $$(echo $$version | tr . ' '))/" \
+		$@/libxml/xmlversion.h.in > $@/libxml/xmlversion.h
+
+SOURCES := $(wildcard $(foreach p,$(PACKAGES),$($p_FILES:%=$(FROM)/$p/%.c)) $(HERE)/*/*.c)
+OBJECTS := $(SOURCES:%.c=$(OUT)/%.o)
+
+# The third part of a source's path names its package.
+$(OUT)/%.o: %.c $(OUT)/include
+	@mkdir -p $(@D)
+	@$(CC) $(COMMON_FLAGS) $(foreach p,$(word 3,$(subst /, ,$<)),-I$(HERE)/$p $($p_FLAGS)) -c $< -o $@
+
+$(OUT)/libraries.a: $(OBJECTS)
+	@echo "linking $@"
+	@rm -f $@ && $(AR) qcs $@ $^
+
+$(OUT)/THIRD-PARTY-NOTICES: $(RECIPE)
+	@mkdir -p $(@D)
+	@{ echo 'invindex holds code from these Debian source packages, under these licences.'; \
+		echo 'Of xz-utils it holds only liblzma, which is in the public domain.'; \
+		$(foreach p,$(PACKAGES),printf '\n==> %s %s <==\n\n' \
+			$$(head -n 1 $(FROM)/$p/debian/changelog | cut -d ' ' -f 1,2) && \
+			cat $(FROM)/$p/$($p_NOTICE) &&) true; } > $@
