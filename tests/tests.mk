@@ -1,6 +1,6 @@
 # The test suite, and the builds that it runs against.
 
-TEST_PACKAGES := $(BUILD_PACKAGES) sqlite3 tcl libsqlite3-tcl
+TEST_PACKAGES := $(BUILD_PACKAGES) sqlite3 tcl libsqlite3-tcl bzip2 xz-utils zstd zip unzip
 TINY := -DINVINDEX_TINY_BLOCKS
 SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 PARALLEL_MAKE = $(MAKE) --no-print-directory -j$$(nproc)

@@ -28,6 +28,12 @@ bool task_corrupt(Task *task, const char *what);
 enum { CODE_UNREADABLE = SQLITE_ERROR | 0xff << 8 };
 #define task_unreadable(task, ...) task_fail(task, CODE_UNREADABLE, __VA_ARGS__)
 
+// Whether the task has failed in a way that one document can cause, and that spares the others.
+static inline bool task_may_blame_document(const Task *task) {
+    return task->code == SQLITE_ERROR || task->code == SQLITE_TOOBIG ||
+           task->code == CODE_UNREADABLE;
+}
+
 // Long loops call this, to learn that the work is no longer wanted.
 static inline bool task_poll(Task *task) {
     if (task_ok(task) && task->poll)

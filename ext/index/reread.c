@@ -2,6 +2,7 @@
 
 #include "base/key.h"
 #include "options/open_source.h"
+#include "query/search.h"
 
 bool rereader_open(Task *task, Rereader *rereader, Index *index, Setup *setup, const char *what) {
     *rereader = (Rereader){index, .setup = setup_retain(setup)};
@@ -12,10 +13,12 @@ bool rereader_open(Task *task, Rereader *rereader, Index *index, Setup *setup, c
         return false;
     rereader->source = source_open(task, setup, index->store.db, NULL);
     rereader->loader = (Loader){rereader->source, .rules = &setup->text};
+    rereader->stash = (Stash){rereader->source, &setup->text, .memory = setup->build.memory};
     return setup_need_analyzer(task, setup, &index->store);
 }
 
 void rereader_close(Rereader *rereader) {
+    stash_free(&rereader->stash);
     loader_release(&rereader->loader);
     buffer_free(&rereader->column_text);
     ARRAY_FREE(&rereader->column_values);
@@ -45,10 +48,68 @@ static TextOfValues text_of_column(Task *task, Rereader *rereader, const Content
                           rereader->column_values.count};
 }
 
-bool reread_text(Task *task, Rereader *rereader, const Document *indexed, Content *content) {
+static Wanted wanted_as(const Document *indexed) {
+    return (Wanted){indexed->key, indexed->bytes, indexed->hash};
+}
+
+static bool expect(Task *task, Rereader *rereader, FileLane *file) {
+    Document document = file_lane_read(task, file);
+    if (task_ok(task) && document.status == STATUS_INDEXED &&
+        may_be_member(&rereader->setup->directory, document.key))
+        stash_expect(task, &rereader->stash, wanted_as(&document));
+    return task_ok(task);
+}
+
+static void expect_matches(Task *task, Rereader *rereader, const Snapshot *snapshot,
+                           const Query *query) {
+    bool is_by_key = rereader->stash.goes_onward;
+    Weights weights = setup_weights(rereader->setup);
+    Search search = {0};
+    if (search_open(task, &search, query, snapshot, is_by_key ? NULL : &weights)) {
+        search_start(&search, is_by_key ? KEYS_ASCENDING : BEST_FIRST, 0);
+        ResultLane *match;
+        for (size_t turn = 0; task_tick(task, turn) && (match = search_next(task, &search)); turn++)
+            expect(task, rereader, match->file);
+    }
+    search_close(&search);
+}
+
+static void expect_all(Task *task, Rereader *rereader, const Snapshot *snapshot) {
+    FileScan files;
+    size_t turn = 0;
+    rereader->stash.goes_onward = false;
+    file_scan_open(task, &files, snapshot->members.items, snapshot->members.count);
+    for (FileLane *file = file_scan_first(task, &files);
+         file && expect(task, rereader, file) && task_tick(task, turn++);)
+        file = file_scan_next(task, &files);
+    file_scan_close(&files);
+}
+
+// Replaces an archive's entry with its member's. A statement cannot say what it will ask for next.
+// The query's other matches are likely; and once that has twice proved wrong, any member is.
+static bool find_member(Task *task, Rereader *rereader, const Document *indexed, const Query *query,
+                        Entry *entry) {
+    Stash *stash = &rereader->stash;
+    Snapshot *snapshot = rereader->index->current;
+    bool is_unchanged = snapshot && snapshot_has_archive(snapshot, entry->stamp);
+    if (snapshot) {
+        snapshot_retain(snapshot);
+        if (query && stash->expected.count == 0)
+            expect_matches(task, rereader, snapshot, query);
+        if (string_set_find(&stash->keys, indexed->key) == NOT_IN_SET && ++rereader->surprises == 2)
+            expect_all(task, rereader, snapshot);
+        snapshot_release(snapshot);
+    }
+    Entry archive = *entry;
+    return stash_find(task, stash, &archive, is_unchanged, wanted_as(indexed), entry);
+}
+
+static bool reread(Task *task, Rereader *rereader, const Document *indexed, const Query *query,
+                   Content *content) {
     Source *source = rereader->source;
     Entry entry;
     if (task_ok(task) && source->find(task, source, indexed->key, &entry) &&
+        (!entry.is_archive || find_member(task, rereader, indexed, query, &entry)) &&
         loader_fetch(task, &rereader->loader, &entry, content) && content->hash == indexed->hash &&
         loader_decode(task, &rereader->loader, &entry, content) &&
         content->status == STATUS_INDEXED)
@@ -65,10 +126,14 @@ bool reread_text(Task *task, Rereader *rereader, const Document *indexed, Conten
     return false;
 }
 
+bool reread_text(Task *task, Rereader *rereader, const Document *indexed, Content *content) {
+    return reread(task, rereader, indexed, NULL, content);
+}
+
 bool reread_hits(Task *task, Rereader *rereader, const Document *indexed, const Query *query,
                  uint32_t column, TextHits *text_hits) {
     Content content;
-    return reread_text(task, rereader, indexed, &content) &&
+    return reread(task, rereader, indexed, query, &content) &&
            hits_find(task, rereader->setup->analyzer, query,
                      text_of_column(task, rereader, &content, column), text_hits);
 }

@@ -3,12 +3,15 @@
 
 #include "index/index.h"
 #include "query/hits.h"
+#include "source/stash.h"
 
 typedef struct {
     Index *index;
     Setup *setup;
     Source *source;
     Loader loader;
+    Stash stash;
+    size_t surprises; // members that the stash did not expect
     Buffer column_text;
     ARRAY(Value) column_values;
 } Rereader;

@@ -9,6 +9,10 @@ enum { LEAST_SHARE = 8 << 20, GREATEST_SHARE = 1 << 30, SHARE_DIVISOR = 1 };
 enum { LEAST_SHARE = 1, GREATEST_SHARE = 1 << 30, SHARE_DIVISOR = 1 << 14 };
 #endif
 
+// Members of archives wait in two places, to be sorted and for a worker. Each gets such a part of
+// the memory.
+enum { PARTS_FOR_MEMBERS = 8, LEAST_FOR_MEMBERS = 4 << 20 };
+
 enum { PARCEL_BYTES = 256 << 10, BYTES_BESIDE_SHARES = 64 << 20 };
 
 typedef struct {
@@ -159,6 +163,10 @@ static bool can_afford(const BuildRules *rules, size_t threads) {
            pages_can_reserve(threads * (share + THREAD_ADDRESS_SPACE) + BYTES_BESIDE_SHARES);
 }
 
+size_t crew_bytes_for_members(const Crew *crew) {
+    return MAX(crew->rules->memory / PARTS_FOR_MEMBERS, LEAST_FOR_MEMBERS) / SHARE_DIVISOR;
+}
+
 Crew *crew_open(Task *task, const BuildRules *rules, const Source *source, CrewOutput output) {
     size_t threads = rules->words->tokenizer == TOKENIZER_FTS5 ? 1 : rules->threads;
     while (threads > 1 && !can_afford(rules, threads))
@@ -170,18 +178,22 @@ Crew *crew_open(Task *task, const BuildRules *rules, const Source *source, CrewO
     crew->source = source;
     crew->output = output;
     crew->share = share_of(rules, threads) / SHARE_DIVISOR;
+    if (source->open_archive)
+        crew->share -= 2 * crew->share / PARTS_FOR_MEMBERS;
     crew->worker_limit = threads > 1 ? threads : 0;
-    if (exchange_open(task, &crew->exchange))
+    if (exchange_open(task, &crew->exchange, crew_bytes_for_members(crew)))
         return crew;
     exchange_close(task, &crew->exchange);
     free(crew);
     return NULL;
 }
 
-bool crew_add(Task *task, Crew *crew, const Entry *entry, Previous previous) {
+bool crew_add(Task *task, Crew *crew, const JobItem *item) {
     if (!crew->job)
         crew->job = allocate(task, 1, sizeof *crew->job);
-    if (crew->job && job_add(task, crew->job, entry, previous) && job_is_full(crew->job))
+    if (!crew->job)
+        free(item->own_text);
+    else if (job_add(task, crew->job, item) && job_is_full(crew->job))
         dispatch(task, crew, false);
     return task_ok(task) && !exchange_is_unwanted(&crew->exchange, crew->jobs_made);
 }

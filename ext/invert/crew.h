@@ -17,7 +17,10 @@ typedef struct {
 // NULL on failure.
 Crew *crew_open(Task *task, const BuildRules *rules, const Source *source, CrewOutput output);
 
-bool crew_add(Task *task, Crew *crew, const Entry *entry, Previous previous);
+// As job_add. False if no more are wanted.
+bool crew_add(Task *task, Crew *crew, const JobItem *item);
+// The memory in which the caller may hold members of archives.
+size_t crew_bytes_for_members(const Crew *crew);
 
 // Finishes the work, or abandons it if the task has failed, and frees the crew. Of several bad
 // documents the one reported is the first in key order, however the threads ran. That goes for

@@ -32,11 +32,12 @@ void parcel_free(Parcel *parcel) {
     free(parcel);
 }
 
-bool exchange_open(Task *task, Exchange *exchange) {
+bool exchange_open(Task *task, Exchange *exchange, uint64_t most_own_bytes) {
     *exchange = (Exchange){.lock = mutex_open(task),
                            .large_turn = mutex_open(task),
                            .workers_can_go_on = condition_open(task),
                            .caller_has_work = condition_open(task),
+                           .most_own_bytes = most_own_bytes,
                            .first_unwanted_job = UINT64_MAX};
     return task_ok(task);
 }
@@ -76,6 +77,7 @@ Job *exchange_post_job(Exchange *exchange, Job *job) {
     LIST_APPEND(exchange->waiting, job);
     exchange->waiting_count++;
     exchange->unfinished_count++;
+    exchange->own_bytes += job->own_bytes;
     Job *spare = take_job(&exchange->spare_jobs);
     unlock_and_wake(exchange, exchange->workers_can_go_on);
     return spare;
@@ -102,7 +104,8 @@ static bool is_met(const Exchange *exchange, ExchangeGoal goal, size_t workers) 
     if (goal == GOAL_JOBS_DONE)
         return exchange->unfinished_count == 0;
     // Idle workers need jobs more than their parcels need writing.
-    return exchange->waiting_count < MOST_WAITING_JOBS && !exchange->finished &&
+    return exchange->waiting_count < MOST_WAITING_JOBS &&
+           exchange->own_bytes <= exchange->most_own_bytes && !exchange->finished &&
            (!exchange->parcels || exchange->waiting_count < workers);
 }
 
@@ -143,6 +146,7 @@ Job *exchange_next_job(Exchange *exchange, Job *finished) {
     if (finished) {
         LIST_PUSH(exchange->finished, finished);
         exchange->unfinished_count--;
+        exchange->own_bytes -= finished->own_bytes;
         // Waking the caller for every job would cost a switch of threads each time.
         if (exchange->waiting_count <= MOST_WAITING_JOBS / 2)
             condition_wake_all(exchange->caller_has_work);

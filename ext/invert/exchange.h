@@ -19,6 +19,7 @@ typedef struct {
     Condition *workers_can_go_on, *caller_has_work;
     Job *waiting, *finished, *spare_jobs;
     size_t waiting_count, unfinished_count;
+    uint64_t own_bytes, most_own_bytes; // of unfinished jobs
     Parcel *parcels, *spare_parcels;
     size_t parcel_count;
     size_t workers_gone;
@@ -28,7 +29,7 @@ typedef struct {
 } Exchange;
 
 // It must be closed even if this fails.
-bool exchange_open(Task *task, Exchange *exchange);
+bool exchange_open(Task *task, Exchange *exchange, uint64_t most_own_bytes);
 // After the threads are joined. The earliest failure goes to the task.
 void exchange_close(Task *task, Exchange *exchange);
 void parcel_free(Parcel *parcel);

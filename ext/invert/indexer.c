@@ -127,7 +127,14 @@ static void index_item(Task *task, Indexer *indexer, JobItem *item) {
     } else if (loader_decode(task, &indexer->loader, &item->entry, &content)) {
         item->outcome = OUTCOME_NEW;
         item->status = content.status;
-        invert(task, indexer, &item->entry, &content);
+        if (!item->entry.is_member || inverter_make_way(task, &indexer->inverter, item->entry.key))
+            invert(task, indexer, &item->entry, &content);
+    } else if (item->entry.is_member && task_may_blame_document(task)) {
+        task_adopt(&item->fault, task);
+    }
+    if (item->own_text) {
+        free(item->own_text);
+        item->own_text = NULL;
     }
     if (indexer->has_large_document)
         end_large_turn(indexer);

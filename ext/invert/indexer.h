@@ -43,6 +43,6 @@ Indexer *indexer_open(Task *task, const BuildRules *rules, const Source *source,
                       ChunkSink sink, LargeTurn turn);
 void indexer_close(Indexer *indexer);
 
-// Jobs must come in key order. Gives each item its outcome.
+// A member whose key goes backwards starts a new segment. Gives each item its outcome.
 bool indexer_run(Task *task, Indexer *indexer, Job *job);
 bool indexer_finish(Task *task, Indexer *indexer);

@@ -353,6 +353,15 @@ bool inverter_end_document(Task *task, Inverter *inverter, Document *document) {
     return is_full ? inverter_flush(task, inverter) : task_ok(task);
 }
 
+bool inverter_make_way(Task *task, Inverter *inverter, Bytes key) {
+    if (inverter->documents.count == 0 || !task_ok(task))
+        return task_ok(task);
+    const Document *last = &inverter->documents.items[inverter->documents.count - 1].document;
+    size_t end = inverter->names.size - last->layout.size;
+    Bytes last_key = bytes_slice(buffer_bytes(&inverter->names), end - last->key.size, end);
+    return key_compare(last_key, key) < 0 || inverter_flush(task, inverter);
+}
+
 bool inverter_flush(Task *task, Inverter *inverter) {
     if (inverter->documents.count == 0 || !task_ok(task))
         return task_ok(task);

@@ -100,6 +100,8 @@ bool inverter_add_join(Task *task, Inverter *inverter, uint32_t offset);
 // Fills in the document's counts, and writes a segment if memory is full.
 bool inverter_end_document(Task *task, Inverter *inverter, Document *document);
 
+// Flushes, unless a document with this key would be in order.
+bool inverter_make_way(Task *task, Inverter *inverter, Bytes key);
 // Writes a segment of the documents so far, if there are any.
 bool inverter_flush(Task *task, Inverter *inverter);
 // Gives back what a large document needed.

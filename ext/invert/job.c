@@ -6,16 +6,22 @@ enum { JOB_BYTES = 256 << 10, JOB_ITEMS = 1024, LARGEST_COPY = 1 << 20 };
 enum { JOB_BYTES = 256, JOB_ITEMS = 4, LARGEST_COPY = 512 };
 #endif
 
-bool job_add(Task *task, Job *job, const Entry *entry, Previous previous) {
+bool job_add(Task *task, Job *job, const JobItem *item) {
+    const Entry *entry = &item->entry;
+    if (!ARRAY_PUSH(task, &job->items, *item)) {
+        free(item->own_text);
+        return false;
+    }
     job->size += entry->size;
-    job->borrows = entry->text.size > LARGEST_COPY;
+    job->borrows = entry->text.size > LARGEST_COPY && !entry->is_member;
     buffer_append(task, &job->bytes, entry->key);
-    if (!job->borrows)
+    if (entry->is_member)
+        job->own_bytes += entry->text.size;
+    else if (!job->borrows)
         buffer_append(task, &job->bytes, entry->text);
     for (size_t i = 0; i < entry->value_count; i++)
         ARRAY_PUSH(task, &job->values, entry->values[i]);
-    return ARRAY_PUSH(task, &job->items, (JobItem){.entry = *entry, .previous = previous}) &&
-           task_ok(task);
+    return task_ok(task);
 }
 
 bool job_is_full(const Job *job) {
@@ -27,7 +33,7 @@ void job_seal(Job *job) {
     for (size_t i = 0, values = 0; i < job->items.count; i++) {
         Entry *entry = &job->items.items[i].entry;
         entry->key = read_bytes(&bytes, entry->key.size);
-        if (entry->text.size <= LARGEST_COPY)
+        if (entry->text.size <= LARGEST_COPY && !entry->is_member)
             entry->text = read_bytes(&bytes, entry->text.size);
         entry->values = entry->value_count ? &job->values.items[values] : NULL;
         values += entry->value_count;
@@ -35,6 +41,12 @@ void job_seal(Job *job) {
 }
 
 void job_empty(Job *job) {
+    for (size_t i = 0; i < job->items.count; i++)
+        if (job->items.items[i].entry.is_member) {
+            free(job->items.items[i].own_text);
+            task_clear(&job->items.items[i].fault);
+        }
+    job->own_bytes = 0;
     job->size = job->size_shown = job->items.count = job->bytes.size = job->values.count = 0;
     job->borrows = false;
 }
@@ -42,6 +54,7 @@ void job_empty(Job *job) {
 void job_free(Job *job) {
     if (!job)
         return;
+    job_empty(job);
     ARRAY_FREE(&job->items);
     ARRAY_FREE(&job->values);
     buffer_free(&job->bytes);

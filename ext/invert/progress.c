@@ -63,6 +63,14 @@ void progress_read(Progress *progress, Amount more) {
     draw_if_due(progress, &progress->reading);
 }
 
+void progress_expect_instead(Progress *progress, Amount old, Amount new) {
+    if (!progress)
+        return;
+    Amount *expected = &progress->reading.expected;
+    expected->files += new.files - MIN(old.files, expected->files);
+    expected->bytes += new.bytes - MIN(old.bytes, expected->bytes);
+}
+
 void progress_read_elsewhere(Progress *progress, uint64_t more_bytes) {
     if (progress)
         progress->bytes_to_add += more_bytes;

@@ -20,6 +20,8 @@ typedef struct {
 // All of these accept NULL, and then do nothing.
 void progress_start_reading(Progress *progress, Amount expected);
 void progress_read(Progress *progress, Amount more);
+// Corrects what was expected of some files.
+void progress_expect_instead(Progress *progress, Amount old, Amount new);
 // The one call for other threads. The bytes show at the next progress_read.
 void progress_read_elsewhere(Progress *progress, uint64_t more_bytes);
 // A merge takes over the line while it lasts, if that is long enough to notice.

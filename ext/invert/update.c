@@ -1,7 +1,8 @@
 #include "invert/update.h"
 
 #include "base/key.h"
-#include "invert/crew.h"
+#include "invert/archives.h"
+#include "invert/outcomes.h"
 
 // Called for each key that the source or the snapshot has. False ends the visit.
 typedef bool Visitor(Task *task, void *context, const Entry *entry, FileLane *indexed);
@@ -39,73 +40,73 @@ static void visit_keys(Task *task, Task *listing, Source *source, FileScan *file
 typedef struct {
     Update *update;
     Crew *crew;
+    Archives archives;
+    bool is_wanted; // by the crew
 } Run;
 
-static void record(Task *task, Update *update, const JobItem *item) {
-    const Previous *previous = &item->previous;
-    Changes *changes = &update->changes;
-    if (item->outcome == OUTCOME_SAME) {
-        if (item->entry.stamp != previous->stamp)
-            revision_restamp(task, update->revision, previous->address, item->entry.stamp);
-        return;
-    }
-    bool is_new = item->outcome == OUTCOME_NEW, was_document = previous->totals.files > 0;
-    bool is_document = is_new && item->status == STATUS_INDEXED;
-    changes->added += is_document && !was_document;
-    changes->changed += is_document && was_document;
-    changes->removed += !is_document && was_document;
-    changes->binary += is_new && item->status == STATUS_BINARY;
-    changes->invalid += is_new && item->status == STATUS_INVALID;
-    if (previous->exists)
-        revision_delete(task, update->revision, previous->address, previous->totals);
-}
-
 static void record_job(Task *task, void *context, const Job *job) {
-    Update *update = context;
-    for (size_t i = 0; i < job->items.count; i++)
-        record(task, update, &job->items.items[i]);
+    Run *run = context;
+    for (size_t i = 0; i < job->items.count; i++) {
+        const JobItem *item = &job->items.items[i];
+        if (item->entry.is_member)
+            archives_note(task, &run->archives, item);
+        else
+            record_outcome(task, run->update, item);
+    }
 }
 
 static bool consider(Task *task, void *context, const Entry *entry, FileLane *indexed) {
     Run *run = context;
-    Previous previous = {0};
-    if (indexed) {
-        uint64_t stamp = document_stamp(task, &indexed->reader, indexed->address.document);
-        bool may_be_kept = !run->update->reindexes_all;
-        if (may_be_kept && entry && entry->stamp > STAMP_UNSETTLED && entry->stamp == stamp) {
-            progress_read(run->update->progress, (Amount){1, entry->size});
-            return true;
-        }
-        Document document = file_lane_read(task, indexed);
-        previous = (Previous){.exists = true,
-                              .may_be_kept = may_be_kept,
-                              .address = indexed->address,
-                              .hash = document.hash,
-                              .stamp = stamp,
-                              .totals = document_totals(&document)};
+    Update *update = run->update;
+    if (entry && entry->is_archive)
+        return archives_add(task, &run->archives, entry);
+    if (!entry) {
+        if (!archives_cover(&run->archives, indexed->key))
+            record_outcome(task, update,
+                           &(JobItem){.previous = previous_of(task, update, indexed),
+                                      .outcome = OUTCOME_GONE});
+        return true;
     }
-    if (entry)
-        return crew_add(task, run->crew, entry, previous);
-    record(task, run->update, &(JobItem){.previous = previous, .outcome = OUTCOME_GONE});
-    return true;
+    if (indexed && !update->reindexes_all && entry->stamp > STAMP_UNSETTLED &&
+        entry->stamp == document_stamp(task, &indexed->reader, indexed->address.document)) {
+        progress_read(update->progress, (Amount){1, entry->size});
+        return true;
+    }
+    JobItem item = {*entry, .previous = previous_of(task, update, indexed)};
+    return run->is_wanted = crew_add(task, run->crew, &item);
+}
+
+static void visit_source(Task *task, Task *listing, Run *run, FileScan *files,
+                         const StringList *keys) {
+    Source *source = run->update->source;
+    Entry entry;
+    if (keys)
+        visit_keys(task, listing, source, files, keys, consider, run);
+    // Its members' keys may come before its own.
+    else if (source->is_one_archive && source->next(listing, source, &entry) && entry.is_archive)
+        archives_add(task, &run->archives, &entry);
+    else
+        visit_all(task, listing, source, files, consider, run);
+    if (run->is_wanted)
+        archives_read(task, listing, &run->archives, run->crew, files);
 }
 
 bool update_run(Task *task, Update *update, const StringList *keys) {
     FileScan files;
     file_scan_open(task, &files, update->base->members.items, update->base->members.count);
-    CrewOutput output = {revision_sink(update->revision), record_job, update, update->progress};
-    Run run = {update, crew_open(task, update->rules, update->source, output)};
+    Run run = {update, .archives.update = update, .is_wanted = true};
+    CrewOutput output = {revision_sink(update->revision), record_job, &run, update->progress};
+    run.crew = crew_open(task, update->rules, update->source, output);
     if (run.crew) {
         Task listing = {.poll = task->poll, .poll_context = task->poll_context};
-        if (keys)
-            visit_keys(task, &listing, update->source, &files, keys, consider, &run);
-        else
-            visit_all(task, &listing, update->source, &files, consider, &run);
+        visit_source(task, &listing, &run, &files, keys);
         // After an I/O error or an interrupt SQLite may have rolled back: write nothing more.
-        if (listing.code != SQLITE_ERROR && listing.code != SQLITE_TOOBIG)
+        if (!task_may_blame_document(&listing))
             task_adopt(task, &listing);
-        crew_close(task, run.crew, &listing);
+        if (crew_close(task, run.crew, &listing))
+            archives_settle(task, &run.archives, &files);
     }
+    archives_free(&run.archives);
     file_scan_close(&files);
     return task_ok(task) && revision_settle(task, update->revision);
 }

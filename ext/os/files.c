@@ -144,8 +144,8 @@ OsError file_read(Handle file, uint8_t *to, size_t size, size_t *got) {
     return error_unless(result >= 0);
 }
 
-OsError file_rewind(Handle file) {
-    return error_unless(lseek(descriptor_of(file), 0, SEEK_SET) == 0);
+OsError file_seek(Handle file, uint64_t offset) {
+    return error_unless(lseek(descriptor_of(file), (off_t)offset, SEEK_SET) >= 0);
 }
 
 static FileKind kind_of(const struct dirent *entry) {

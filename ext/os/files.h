@@ -65,7 +65,7 @@ OsError open_file(Handle from, Bytes path, LinkRule rule, Handle *file);
 
 // `*got` is 0 at the end, and on failure.
 OsError file_read(Handle file, uint8_t *to, size_t size, size_t *got);
-OsError file_rewind(Handle file);
+OsError file_seek(Handle file, uint64_t offset);
 
 // Visits each name but "." and "..", until `visit` returns false. It gives the kind if that costs
 // nothing to learn.

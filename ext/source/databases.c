@@ -49,12 +49,12 @@ static DatabaseKind kind_of_open_file(sqlite3_file *file) {
     char header[sizeof magic];
     if (file->pMethods->xRead(file, header, 1, 0) == SQLITE_IOERR_SHORT_READ)
         return MAY_BECOME_A_DATABASE;
+    if (file->pMethods->xRead(file, header, sizeof header, 0) != SQLITE_OK)
+        return NOT_A_DATABASE;
     // A database's first transaction can write other pages before the header.
-    return file->pMethods->xRead(file, header, sizeof header, 0) == SQLITE_OK &&
-                   (memcmp(header, magic, sizeof header) == 0 ||
-                    memcmp(header, unwritten, sizeof header) == 0)
-               ? OTHER_DATABASE
-               : NOT_A_DATABASE;
+    return memcmp(header, magic, sizeof header) == 0       ? OTHER_DATABASE
+           : memcmp(header, unwritten, sizeof header) == 0 ? MAY_BE_A_NEW_DATABASE
+                                                           : NOT_A_DATABASE;
 }
 
 // Looks through SQLite's VFS, which puts off closing a descriptor for as long as the process has

@@ -18,6 +18,7 @@ void own_files_free(OwnFiles *own);
 typedef enum {
     NOT_A_DATABASE,
     MAY_BECOME_A_DATABASE, // it is empty, as a new database is, even while it is locked
+    MAY_BE_A_NEW_DATABASE, // it starts with zeros
     OWN_DATABASE,
     OTHER_DATABASE,
 } DatabaseKind;

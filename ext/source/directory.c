@@ -6,7 +6,9 @@
 #include "base/key.h"
 #include "source/databases.h"
 #include "source/file_content.h"
+#include "source/file_names.h"
 #include "source/listing.h"
+#include "source/members.h"
 #include "source/path.h"
 
 typedef struct {
@@ -50,7 +52,7 @@ static bool matches_any(const Globs *globs, Walk *walk) {
     return globs_match(globs, buffer_string(&walk->path) + walk->root_size);
 }
 
-static uint64_t stamp_of(const Walk *walk, const FileFacts *facts, DocumentStatus status) {
+static uint64_t stamp_of(const Walk *walk, const FileFacts *facts, uint64_t seed) {
     // File times advance in ticks: of milliseconds if they have a fraction, else of up to 2 s.
     double tick = facts->changed.nanoseconds ? 0.02 : 2;
     double age = (double)walk->opened_at.seconds - (double)facts->changed.seconds +
@@ -61,8 +63,8 @@ static uint64_t stamp_of(const Walk *walk, const FileFacts *facts, DocumentStatu
                          facts->modified.seconds, facts->modified.nanoseconds,
                          facts->changed.seconds,  facts->changed.nanoseconds};
     // With this bit set, no hash can be taken for STAMP_UNSETTLED or for 0.
-    return hash_bytes((Bytes){(const uint8_t *)numbers, sizeof numbers}, status) | STAMP_UNSETTLED
-                                                                                       << 1;
+    return hash_bytes((Bytes){(const uint8_t *)numbers, sizeof numbers}, seed) | STAMP_UNSETTLED
+                                                                                     << 1;
 }
 
 // The first `size` bytes of the path in hand, without links. NULL if they cannot be resolved.
@@ -103,31 +105,53 @@ static void follow_link(Task *task, Walk *walk, const char *name, FileFacts *fac
         *facts = target;
 }
 
+static bool may_be_archive(const Walk *walk) {
+    return walk->source.open_archive && name_is_of_archive(relative_path(walk));
+}
+
+static DatabaseKind database_kind_in_hand(Task *task, Walk *walk, const FileFacts *facts) {
+    const char *path = buffer_string(&walk->path);
+    path =
+        path_within_limit(task, path, walk->directory, path_base_name_of(path), &walk->short_path);
+    return database_kind(task, &walk->own_files, path, walk->rules->follows_links, facts);
+}
+
+// Of the non-directory in hand. False if it is not there.
+static bool find_facts(Task *task, Walk *walk, FileFacts *facts) {
+    const char *name = path_base_name_of(buffer_string(&walk->path));
+    if (!is_there(task, walk, facts_of_name(walk->directory, name, STOP_AT_LINK, facts)))
+        return false;
+    if (facts->kind == KIND_LINK && walk->rules->follows_links)
+        follow_link(task, walk, name, facts);
+    return true;
+}
+
 // Makes an entry of the non-directory in hand. False if it is not to be listed.
 static bool describe(Task *task, Walk *walk, Entry *entry) {
-    const char *path = buffer_string(&walk->path);
-    const char *name = path_base_name_of(path);
     FileFacts facts;
-    if (!is_there(task, walk, facts_of_name(walk->directory, name, STOP_AT_LINK, &facts)))
+    if (!find_facts(task, walk, &facts) || !key_from_text(task, &walk->key, relative_path(walk)))
         return false;
-    if (facts.kind == KIND_LINK && walk->rules->follows_links)
-        follow_link(task, walk, name, &facts);
-    *entry = (Entry){.status = facts.kind == KIND_LINK ? STATUS_LINK : STATUS_SPECIAL};
+    *entry = (Entry){buffer_bytes(&walk->key),
+                     .status = facts.kind == KIND_LINK ? STATUS_LINK : STATUS_SPECIAL};
+    if (facts.kind == KIND_FILE && may_be_archive(walk)) {
+        // An index keeps its archives' stamps without their keys, so each stamp includes its key.
+        uint64_t seed = hash_bytes(entry->key, walk->source.is_one_archive);
+        *entry = (Entry){entry->key, .is_archive = true, .size = facts.size,
+                         .stamp = stamp_of(walk, &facts, seed)};
+        return task_ok(task);
+    }
     if (facts.kind == KIND_FILE) {
-        path = path_within_limit(task, path, walk->directory, name, &walk->short_path);
-        DatabaseKind kind =
-            database_kind(task, &walk->own_files, path, walk->rules->follows_links, &facts);
+        DatabaseKind kind = database_kind_in_hand(task, walk, &facts);
         if (kind == OWN_DATABASE)
             return false;
-        entry->status = kind == OTHER_DATABASE ? STATUS_BINARY : STATUS_INDEXED;
+        entry->status = kind == OTHER_DATABASE || kind == MAY_BE_A_NEW_DATABASE ? STATUS_BINARY
+                                                                                : STATUS_INDEXED;
         entry->size = facts.size;
         entry->is_empty = kind == MAY_BECOME_A_DATABASE;
     }
     bool hides_size = facts.kind == KIND_FILE && facts.size == 0 &&
                       entry->status == STATUS_INDEXED && !entry->is_empty;
     entry->stamp = hides_size ? STAMP_UNSETTLED : stamp_of(walk, &facts, entry->status);
-    key_from_text(task, &walk->key, relative_path(walk));
-    entry->key = buffer_bytes(&walk->key);
     return task_ok(task) && facts.kind != KIND_DIRECTORY;
 }
 
@@ -177,15 +201,29 @@ static void leave(Walk *walk) {
     handle_close(&walk->directory);
 }
 
+static bool is_matched(Walk *walk) {
+    return patterns_are_empty(&walk->rules->globs) || matches_any(&walk->globs, walk);
+}
+
+// An archive is entered whatever the glob, as a directory is.
 static bool describe_if_matched(Task *task, Walk *walk, size_t directory_size, Entry *entry) {
-    if (!patterns_are_empty(&walk->rules->globs) && !matches_any(&walk->globs, walk)) {
-        walk->source.unmatched_files++;
-        return false;
-    }
-    return (handle_is_open(walk->directory) ||
-            is_there(task, walk,
-                     open_from_root(walk, directory_size, FOLLOW_LINK, &walk->directory))) &&
-           describe(task, walk, entry);
+    bool matches = is_matched(walk);
+    bool is_described =
+        (matches || may_be_archive(walk)) &&
+        (handle_is_open(walk->directory) ||
+         is_there(task, walk,
+                  open_from_root(walk, directory_size, FOLLOW_LINK, &walk->directory))) &&
+        describe(task, walk, entry);
+    if (is_described && entry->is_archive)
+        return true;
+    walk->source.unmatched_files += !matches;
+    return is_described && matches;
+}
+
+// Adds a name to the path in hand. False if that is hidden or excluded.
+static bool go_to(Task *task, Walk *walk, Bytes name) {
+    return (name.data[0] != '.' || walk->rules->includes_hidden) &&
+           buffer_append(task, &walk->path, name) && !matches_any(&walk->excludes, walk);
 }
 
 // Takes the next name of the deepest level. True if that makes an entry.
@@ -199,9 +237,7 @@ static bool step(Task *task, Walk *walk, Entry *entry) {
     size_t directory_size = level->path_size;
     bool is_directory = name.data[name.size - 1] == '/';
     walk->path.size = directory_size;
-    if ((name.data[0] == '.' && !walk->rules->includes_hidden) ||
-        !buffer_append(task, &walk->path, bytes_slice(name, 0, name.size - is_directory)) ||
-        matches_any(&walk->excludes, walk))
+    if (!go_to(task, walk, bytes_slice(name, 0, name.size - is_directory)))
         return false;
     if (!is_directory)
         return describe_if_matched(task, walk, directory_size, entry);
@@ -228,20 +264,73 @@ static bool walk_next(Task *task, Source *source, Entry *entry) {
     return false;
 }
 
-// The key comes from a stored index, so it is not trusted to stay below the root.
-static bool walk_find(Task *task, Source *source, Bytes key, Entry *entry) {
+static bool walk_selects(Task *task, Source *source, Bytes key) {
     Walk *walk = (Walk *)source;
-    Bytes file = key_payload(key);
-    if (key_type(key) != KEY_TEXT || !path_stays_below(file) ||
-        (walk->only_file.size > 0 && !bytes_equal(file, walk->only_file)))
-        return false;
+    walk->path.size = walk->root_size;
+    for (Bytes rest = key_payload(key);;) {
+        const uint8_t *slash = memchr(rest.data, '/', rest.size);
+        size_t size = slash ? (size_t)(slash - rest.data) : rest.size;
+        if (!go_to(task, walk, bytes_slice(rest, 0, size)))
+            return false;
+        if (!slash)
+            break;
+        buffer_append_byte(task, &walk->path, '/');
+        rest = bytes_from(rest, size + 1);
+    }
+    bool matches = is_matched(walk);
+    source->unmatched_files += !matches;
+    return matches && task_ok(task);
+}
+
+// Takes the file in hand, and opens its directory. False if that is not there.
+static bool reach(Task *task, Walk *walk, Bytes file) {
     walk->path.size = walk->root_size;
     if (!buffer_append(task, &walk->path, file))
         return false;
     size_t directory_size = walk->path.size - path_base_name(file).size;
     handle_close(&walk->directory);
     OsError error = open_from_root(walk, directory_size, walk->root.links, &walk->directory);
-    return error.kind != OS_LINK && is_there(task, walk, error) && describe(task, walk, entry);
+    return error.kind != OS_LINK && is_there(task, walk, error);
+}
+
+// The size of the first part of the path, past `from`, that is named as an archive is; or 0.
+static size_t archive_on_path(Bytes file, size_t from) {
+    for (size_t end = from + 1; end < file.size; end++)
+        if (file.data[end] == '/' && name_is_of_archive(bytes_slice(file, 0, end)))
+            return end;
+    return 0;
+}
+
+bool may_be_member(const DirectoryRules *rules, Bytes key) {
+    return rules->path && (name_is_of_archive(bytes_of(rules->path)) ||
+                           (rules->opens_archives && archive_on_path(key_payload(key), 0) > 0));
+}
+
+// The key comes from a stored index, so it is not trusted to stay below the root.
+static bool walk_find(Task *task, Source *source, Bytes key, Entry *entry) {
+    Walk *walk = (Walk *)source;
+    Bytes file = source->is_one_archive ? walk->only_file : key_payload(key);
+    if (key_type(key) != KEY_TEXT || !path_stays_below(file) ||
+        (walk->only_file.size > 0 && !bytes_equal(file, walk->only_file)))
+        return false;
+    for (size_t end = 0; source->open_archive && (end = archive_on_path(file, end)) > 0;)
+        if (reach(task, walk, bytes_slice(file, 0, end)) && describe(task, walk, entry) &&
+            entry->is_archive)
+            return true;
+    return reach(task, walk, file) && describe(task, walk, entry);
+}
+
+// Telling a database may take opening the file, so for an archive it is put off until now.
+static Members *walk_open_archive(Task *task, Source *source, const Entry *archive,
+                                  Roster *roster) {
+    Walk *walk = (Walk *)source;
+    FileFacts facts;
+    if (!reach(task, walk, key_payload(archive->key)) || !find_facts(task, walk, &facts))
+        return NULL;
+    DatabaseKind kind = database_kind_in_hand(task, walk, &facts);
+    if (kind == OTHER_DATABASE || kind == MAY_BECOME_A_DATABASE)
+        task_unreadable(task, kind == OTHER_DATABASE ? "it is a database" : "it has no bytes");
+    return kind == OWN_DATABASE ? NULL : members_open(task, source, walk->root, archive, roster);
 }
 
 // Walks to the end, and goes back to the start.
@@ -295,6 +384,7 @@ static void find_root(Task *task, Walk *walk) {
     }
     if (facts.kind != KIND_DIRECTORY)
         walk->only_file = path_base_name(root);
+    walk->source.is_one_archive = facts.kind == KIND_FILE && name_is_of_archive(root);
     root.size -= walk->only_file.size;
     buffer_append(task, &walk->path, root);
     if (!bytes_end_with(root, bytes_of("/")))
@@ -312,6 +402,7 @@ Source *directory_open(Task *task, sqlite3 *db, const DirectoryRules *rules) {
                             .find = walk_find,
                             .measure = walk_measure,
                             .close = walk_close,
+                            .selects = walk_selects,
                             .fetch = walk_fetch,
                             .name = walk_name};
     walk->root = (Root){NO_HANDLE, rules->follows_links ? FOLLOW_LINK : STOP_AT_LINK};
@@ -319,6 +410,8 @@ Source *directory_open(Task *task, sqlite3 *db, const DirectoryRules *rules) {
     walk->directory = NO_HANDLE;
     walk->opened_at = moment_now();
     find_root(task, walk);
+    if (rules->opens_archives || walk->source.is_one_archive)
+        walk->source.open_archive = walk_open_archive;
     if (own_files_list(task, db, &walk->own_files))
         return &walk->source;
     walk_close(&walk->source);

@@ -18,11 +18,14 @@ static size_t file_stream_read(Task *task, Stream *stream, uint8_t *to, size_t s
     return got;
 }
 
-static void file_stream_rewind(Task *task, Stream *stream) {
-    FileStream *file = (FileStream *)stream;
-    file->offset = 0;
+bool file_stream_seek(Task *task, FileStream *file, uint64_t offset) {
+    file->offset = offset;
     file->has_ended = false;
-    check(task, file, file_rewind(file->handle));
+    return check(task, file, file_seek(file->handle, offset));
+}
+
+static void file_stream_rewind(Task *task, Stream *stream) {
+    file_stream_seek(task, (FileStream *)stream, 0);
 }
 
 static void file_stream_close(Stream *stream) {

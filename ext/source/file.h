@@ -1,14 +1,8 @@
 // One file below a directory, as a stream.
 #pragma once
 
-#include "os/files.h"
+#include "source/file_root.h"
 #include "source/stream.h"
-
-// Where a directory's files are opened from.
-typedef struct {
-    Handle directory;
-    LinkRule links;
-} Root;
 
 typedef struct {
     Stream stream;
@@ -19,3 +13,4 @@ typedef struct {
 
 // False, with no failure, if the file has vanished. The name must outlive the stream.
 bool file_stream_open(Task *task, FileStream *file, Root root, Bytes name, uint64_t listed_size);
+bool file_stream_seek(Task *task, FileStream *file, uint64_t offset);

@@ -33,11 +33,12 @@ static bool is_among(const Extension *extension, const char *list) {
     return false;
 }
 
+#define PACKED "gz bz2 xz zst"
+
 static Extension extension_when_unpacked(Bytes file) {
     Extension last = extension_of(file);
-    return is_among(&last, "gz bz2 xz zst")
-               ? extension_of(bytes_slice(file, 0, file.size - last.size - 1))
-               : last;
+    return is_among(&last, PACKED) ? extension_of(bytes_slice(file, 0, file.size - last.size - 1))
+                                   : last;
 }
 
 const Format *format_of_name(Bytes file) {
@@ -55,4 +56,14 @@ const Format *format_of_name(Bytes file) {
 bool name_is_of_archive(Bytes file) {
     Extension last = extension_of(file), unpacked = extension_when_unpacked(file);
     return is_among(&last, "zip tgz tbz tbz2 txz tzst") || is_among(&unpacked, "tar");
+}
+
+bool name_is_of_zip(Bytes file) {
+    Extension last = extension_of(file);
+    return is_among(&last, "zip");
+}
+
+bool name_is_of_packed_file(Bytes file) {
+    Extension last = extension_of(file);
+    return is_among(&last, PACKED);
 }

@@ -10,3 +10,5 @@ enum { FORMAT_COUNT = 6 };
 const Format *format_of_name(Bytes file);
 
 bool name_is_of_archive(Bytes file);
+bool name_is_of_zip(Bytes file);
+bool name_is_of_packed_file(Bytes file);

@@ -19,9 +19,8 @@ static void explain_binary(Task *task, Outline document, Buffer *out) {
         buffer_append_text(task, out, " to the option formats");
     } else if (name_is_of_archive(file)) {
         add(task, out,
-            document.opens_archives
-                ? "an archive inside an archive; to read it, unpack the outer one"
-                : "an archive; to read it, give archives=1");
+            document.is_member ? "an archive inside an archive; to read it, unpack the outer one"
+                               : "an archive; to read it, give archives=1");
     } else {
         add(task, out, "not text; if it is UTF-16 without a byte-order mark, say so in encoding");
     }
@@ -40,8 +39,9 @@ void note_write(Task *task, Outline document, Buffer *out) {
         break;
     case STATUS_LINK:
         add(task, out,
-            document.follows_links ? "a link that leads to nothing that can be read"
-                                   : "a link; to read it, give links=follow");
+            document.is_member       ? "a link inside an archive; to read it, unpack the archive"
+            : document.follows_links ? "a link that leads to nothing that can be read"
+                                     : "a link; to read it, give links=follow");
         break;
     case STATUS_SPECIAL:
         add(task, out, "a pipe, socket or device, which no option reads");

@@ -9,7 +9,8 @@ typedef struct {
     Bytes key;
     DocumentStatus status;
     unsigned notes;
-    bool opens_archives, follows_links; // the index's options
+    bool is_member;     // of an archive
+    bool follows_links; // the index's option
 } Outline;
 
 // Appends nothing if there is nothing to say.

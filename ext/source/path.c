@@ -1,16 +1,31 @@
 #include "source/path.h"
 
+static bool leads_down(Bytes name) {
+    return name.size > 0 && !bytes_equal(name, bytes_of(".")) && !bytes_equal(name, bytes_of(".."));
+}
+
 bool path_stays_below(Bytes path) {
     if (path.size == 0 || memchr(path.data, 0, path.size))
         return false;
     for (;;) {
         Bytes name = path_base_name(path);
-        if (name.size == 0 || bytes_equal(name, bytes_of(".")) || bytes_equal(name, bytes_of("..")))
+        if (!leads_down(name))
             return false;
         if (name.size == path.size)
             return true;
         path.size -= name.size + 1;
     }
+}
+
+bool path_append_below(Task *task, Buffer *out, Bytes path) {
+    size_t size_before = out->size;
+    for (size_t start = 0, end; start < path.size; start = end + 1) {
+        const uint8_t *slash = memchr(path.data + start, '/', path.size - start);
+        end = slash ? (size_t)(slash - path.data) : path.size;
+        if (leads_down(bytes_slice(path, start, end)))
+            buffer_append(task, out, bytes_slice(path, start - (out->size > size_before), end));
+    }
+    return task_ok(task);
 }
 
 Bytes path_base_name(Bytes path) {

@@ -6,6 +6,9 @@
 // Whether the path is relative, and has no empty, "." or ".." component and no NUL.
 bool path_stays_below(Bytes path);
 
+// Appends the path without the components that path_stays_below refuses. It may leave nothing.
+bool path_append_below(Task *task, Buffer *out, Bytes path);
+
 // What follows the last slash.
 Bytes path_base_name(Bytes path);
 const char *path_base_name_of(const char *path);

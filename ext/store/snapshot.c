@@ -6,7 +6,7 @@
 #include "store/old_format.h"
 
 // The manifest's flags. A manifest says its own format, so that it can be read before the options.
-enum { HAS_GARBAGE = 1, IS_PAST_FORMAT1 = 2 };
+enum { HAS_GARBAGE = 1, IS_PAST_FORMAT1 = 2, HAS_ARCHIVES = 4 };
 
 static Deletions *deletions_create(Task *task, size_t count) {
     Deletions *deletions = allocate(task, 1, sizeof *deletions + count * sizeof(uint32_t));
@@ -94,6 +94,8 @@ Snapshot *snapshot_copy(Task *task, const Snapshot *original) {
     copy->options_hash = original->options_hash;
     copy->manifest_hash = original->manifest_hash;
     copy->has_garbage = original->has_garbage;
+    for (size_t i = 0; i < original->archives.count; i++)
+        ARRAY_PUSH(task, &copy->archives, original->archives.items[i]);
     ARRAY_RESERVE(task, &copy->members, original->members.count);
     for (size_t i = 0; i < original->members.count && task_ok(task); i++)
         copy->members.items[copy->members.count++] = member_copy(task, &original->members.items[i]);
@@ -109,6 +111,7 @@ void snapshot_release(Snapshot *snapshot) {
     for (size_t i = 0; i < snapshot->members.count; i++)
         member_release(&snapshot->members.items[i]);
     ARRAY_FREE(&snapshot->members);
+    ARRAY_FREE(&snapshot->archives);
     free(snapshot);
 }
 
@@ -117,6 +120,16 @@ Totals snapshot_totals(const Snapshot *snapshot) {
     for (size_t i = 0; i < snapshot->members.count; i++)
         totals_add(&totals, snapshot->members.items[i].live);
     return totals;
+}
+
+int compare_stamps(const void *a, const void *b) {
+    return ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+bool snapshot_has_archive(const Snapshot *snapshot, uint64_t stamp) {
+    return snapshot->archives.count > 0 &&
+           bsearch(&stamp, snapshot->archives.items, snapshot->archives.count, sizeof stamp,
+                   compare_stamps);
 }
 
 static void write_member(Task *task, Buffer *out, const Member *member) {
@@ -182,6 +195,9 @@ static Snapshot *read_manifest(Task *task, Store *store, Bytes manifest, uint64_
     uint64_t flags = read_varint(&in);
     const OldFormat *old = flags & IS_PAST_FORMAT1 ? NULL : store->format1;
     snapshot->has_garbage = flags & HAS_GARBAGE;
+    for (uint64_t left = flags & HAS_ARCHIVES ? read_varint(&in) : 0;
+         left > 0 && !in.failed && task_ok(task); left--)
+        ARRAY_PUSH(task, &snapshot->archives, read_u64(&in));
     while (reader_has_more(&in) &&
            ARRAY_RESERVE(task, &snapshot->members, snapshot->members.count + 1) && task_ok(task))
         snapshot->members.items[snapshot->members.count++] = read_member(task, store, old, &in);
@@ -212,7 +228,12 @@ bool snapshot_save(Task *task, Store *store, Snapshot *snapshot) {
     Buffer manifest = {0};
     buffer_append_u64(task, &manifest, snapshot->options_hash);
     buffer_append_varint(task, &manifest,
-                         IS_PAST_FORMAT1 | (snapshot->has_garbage ? HAS_GARBAGE : 0));
+                         IS_PAST_FORMAT1 | (snapshot->has_garbage ? HAS_GARBAGE : 0) |
+                             (snapshot->archives.count > 0 ? HAS_ARCHIVES : 0));
+    if (snapshot->archives.count > 0)
+        buffer_append_varint(task, &manifest, snapshot->archives.count);
+    for (size_t i = 0; i < snapshot->archives.count; i++)
+        buffer_append_u64(task, &manifest, snapshot->archives.items[i]);
     for (size_t i = 0; i < snapshot->members.count; i++)
         write_member(task, &manifest, &snapshot->members.items[i]);
     uint64_t hash = hash_bytes(buffer_bytes(&manifest), 0);

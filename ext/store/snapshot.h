@@ -22,9 +22,10 @@ typedef struct {
 typedef struct {
     int references;
     ARRAY(Member) members;
-    uint64_t options_hash;  // ties the manifest to the options that made its words
-    uint64_t manifest_hash; // equal for equal stored states
-    bool has_garbage;       // a cursor kept some unlisted segments from being deleted
+    ARRAY(uint64_t) archives; // the stamps of those whose members it holds, ascending
+    uint64_t options_hash;    // ties the manifest to the options that made its words
+    uint64_t manifest_hash;   // equal for equal stored states
+    bool has_garbage;         // a cursor kept some unlisted segments from being deleted
 } Snapshot;
 
 // `*hint` starts at 0, and makes ascending questions cheap.
@@ -61,6 +62,8 @@ static inline Snapshot *snapshot_retain(Snapshot *snapshot) {
 
 void snapshot_release(Snapshot *snapshot);
 Totals snapshot_totals(const Snapshot *snapshot);
+int compare_stamps(const void *a, const void *b);
+bool snapshot_has_archive(const Snapshot *snapshot, uint64_t stamp);
 
 // Reads the manifest. If that is still the one that `known` came from, returns `known`, retained.
 Snapshot *snapshot_load(Task *task, Store *store, Snapshot *known);

@@ -98,6 +98,8 @@ static bool start(Task *task, Cursor *cursor, Arguments arguments) {
     self->next_key = self->hit = self->text_hits.hits.count = 0;
     if (!select_files(task, cursor, arguments, &self->search.files, &self->selection))
         return false;
+    if (self->rereader.stash.expected.count == 0)
+        self->rereader.stash.goes_onward = !selected_keys(&self->selection);
     search_start(&self->search, selected_keys(&self->selection) ? ONE_BY_ONE : KEYS_ASCENDING, 0);
     return settle(task, self);
 }
