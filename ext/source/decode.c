@@ -65,7 +65,7 @@ static void refuse(const Decoding *decoding, Value value, Bytes bytes, const cha
         buffer_append_text(task, &advice,
                            "it is TEXT, to which encoding does not apply, so mend it");
     } else if (encoding_of_mark(bytes)) {
-        buffer_append_text(task, &advice, "its byte-order mark says that it is, so mend it");
+        buffer_append_text(task, &advice, "its byte-order mark declares that encoding, so mend it");
     } else {
         buffer_append_text(task, &advice, "name its encoding, as in ");
         if (decoding->file.size > 0)

@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "base/sqlite.h"
 #include "source/path.h"
+#include "text/utf8.h"
 
 // How much longer a list may grow as it is spelt out.
 enum { MOST_ADDED_PATTERNS = 1000, MOST_ADDED_BYTES = 1 << 20 };
@@ -97,12 +98,15 @@ bool patterns_parse(Task *task, Patterns *patterns, const char *option, const ch
 void pattern_for_file(Task *task, Bytes file, Buffer *out) {
     if (!memchr(file.data, '/', file.size))
         buffer_append(task, out, ANCHOR);
-    for (size_t at = 0; at < file.size; at++) {
-        uint8_t byte = file.data[at];
-        bool is_special =
-            strchr("*?[{},", byte) || (byte == ' ' && (at == 0 || at + 1 == file.size));
+    for (size_t at = 0; at < file.size;) {
+        bool is_at_edge = at == 0 || at + 1 == file.size;
+        int32_t character = utf8_next(file, &at);
+        // Nobody could type a control character, or a byte that is not UTF-8.
+        bool is_typable = character >= ' ' && character != REPLACEMENT_CHARACTER;
+        bool is_special = is_typable && character < 0x80 &&
+                          (strchr("*?[{},", character) || (character == ' ' && is_at_edge));
         buffer_append_text(task, out, is_special ? "[" : "");
-        buffer_append_byte(task, out, byte);
+        utf8_append(task, out, is_typable ? character : '*');
         buffer_append_text(task, out, is_special ? "]" : "");
     }
 }
