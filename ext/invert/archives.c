@@ -161,6 +161,8 @@ static void read_archive(Reading *reading) {
     Members *members =
         update->source->open_archive(listing, update->source, &entry, &archive->roster);
     if (members) {
+        if (crew_may_use_threads(reading->crew))
+            members_use_thread(listing, members);
         read_pass(reading, members, &archive->roster);
         if (goes_on(reading) && members_start_again(listing, members, ONLY_HARD_LINKS))
             read_pass(reading, members, &archive->roster);

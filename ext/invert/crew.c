@@ -157,10 +157,15 @@ static size_t share_of(const BuildRules *rules, size_t threads) {
 }
 
 // Under a limit on address space, too many threads would leave none for their work.
-static bool can_afford(const BuildRules *rules, size_t threads) {
+static bool can_afford(const BuildRules *rules, const Source *source, size_t threads) {
+    size_t beside = BYTES_BESIDE_SHARES + (source->open_archive ? THREAD_ADDRESS_SPACE : 0);
     size_t share = share_of(rules, threads);
     return share >= LEAST_SHARE &&
-           pages_can_reserve(threads * (share + THREAD_ADDRESS_SPACE) + BYTES_BESIDE_SHARES);
+           pages_can_reserve(threads * (share + THREAD_ADDRESS_SPACE) + beside);
+}
+
+bool crew_may_use_threads(const Crew *crew) {
+    return crew->worker_limit > 0;
 }
 
 size_t crew_bytes_for_members(const Crew *crew) {
@@ -169,7 +174,7 @@ size_t crew_bytes_for_members(const Crew *crew) {
 
 Crew *crew_open(Task *task, const BuildRules *rules, const Source *source, CrewOutput output) {
     size_t threads = rules->words->tokenizer == TOKENIZER_FTS5 ? 1 : rules->threads;
-    while (threads > 1 && !can_afford(rules, threads))
+    while (threads > 1 && !can_afford(rules, source, threads))
         threads--;
     Crew *crew = allocate(task, 1, sizeof *crew + threads * sizeof(Worker));
     if (!crew)

@@ -19,6 +19,7 @@ Crew *crew_open(Task *task, const BuildRules *rules, const Source *source, CrewO
 
 // As job_add. False if no more are wanted.
 bool crew_add(Task *task, Crew *crew, const JobItem *item);
+bool crew_may_use_threads(const Crew *crew);
 // The memory in which the caller may hold members of archives.
 size_t crew_bytes_for_members(const Crew *crew);
 

@@ -4,22 +4,31 @@
 #include "source/codecs.h"
 #include "source/expansion.h"
 #include "source/file_names.h"
+#include "source/read_ahead.h"
 #include "source/unpack.h"
 
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
 
-enum { BLOCK_BYTES = 64 << 10, TAR_RECORD = 512 };
+#ifndef INVINDEX_TINY_BLOCKS
+enum { BLOCK_BYTES = 64 << 10, LEAST_BYTES_FOR_THREAD = 256 << 10 };
+#else
+enum { BLOCK_BYTES = 600, LEAST_BYTES_FOR_THREAD = 1 };
+#endif
+
+enum { TAR_RECORD = 512 };
 
 struct ArchiveReader {
     Stream data;
     FileStream *file;
     Stream *unpacked; // or NULL
+    ReadAhead *ahead; // or NULL
     Expansion expansion;
     bool is_zip;
-    struct archive *library; // NULL if there is nothing to read
-    Task own;                // the callbacks'; its failure is the whole archive's
+    struct archive *library;     // NULL if there is nothing to read
+    struct archive_entry *entry; // libarchive does not check that it could make its own
+    Task own;                    // the callbacks'; its failure is the whole archive's
     ThreadLocale locale;
     bool reads_names;
     // The member in hand. A sparse one has holes before its pieces, and after the last.
@@ -29,21 +38,28 @@ struct ArchiveReader {
     uint8_t block[BLOCK_BYTES];
 };
 
+static Bytes next_block(Task *task, ArchiveReader *self) {
+    if (self->ahead)
+        return read_ahead_next(task, self->ahead);
+    Stream *stream = self->unpacked ? self->unpacked : &self->file->stream;
+    return (Bytes){self->block,
+                   task_poll(task) ? stream->read(task, stream, self->block, BLOCK_BYTES) : 0};
+}
+
 static la_ssize_t give_block(struct archive *library, void *context, const void **block) {
     (void)library;
     ArchiveReader *self = context;
     Task *task = &self->own;
-    Stream *stream = self->unpacked ? self->unpacked : &self->file->stream;
     int error_number = errno;
     utf8_locale_leave(&self->locale); // a poll runs the host's code
-    size_t got = task_poll(task) ? stream->read(task, stream, self->block, BLOCK_BYTES) : 0;
+    Bytes got = next_block(task, self);
     if (self->unpacked)
-        expansion_take(task, &self->expansion, got);
+        expansion_take(task, &self->expansion, got.size);
     if (self->reads_names)
         utf8_locale_enter(task, &self->locale);
     errno = error_number;
-    *block = self->block;
-    return task_ok(task) ? (la_ssize_t)got : ARCHIVE_FATAL;
+    *block = got.data;
+    return task_ok(task) ? (la_ssize_t)got.size : ARCHIVE_FATAL;
 }
 
 static la_int64_t seek(struct archive *library, void *context, la_int64_t offset, int whence) {
@@ -135,9 +151,10 @@ static size_t read_data(Task *task, Stream *stream, uint8_t *to, size_t size) {
 
 static void start_library(Task *task, ArchiveReader *self) {
     struct archive *library = self->library = task_ok(task) ? archive_read_new() : NULL;
+    self->entry = archive_entry_new();
     // Only a zip's directory says what it holds. A tar is read past its end mark, which may be a
     // header that was wiped. Apple's "._" members are files on every system.
-    if (!library ||
+    if (!library || !self->entry ||
         (self->is_zip ? archive_read_support_format_zip_seekable(library)
                       : archive_read_support_format_tar(library)) != ARCHIVE_OK ||
         archive_read_set_format_option(library, NULL, "mac-ext", NULL) != ARCHIVE_OK ||
@@ -184,6 +201,8 @@ void archive_reader_close(ArchiveReader *reader) {
     if (!reader)
         return;
     archive_read_free(reader->library);
+    archive_entry_free(reader->entry);
+    read_ahead_close(reader->ahead);
     if (reader->unpacked)
         reader->unpacked->close(reader->unpacked);
     utf8_locale_free(&reader->locale);
@@ -197,7 +216,8 @@ static bool is_harmless_warning(ArchiveReader *self) {
     return !lacked_memory(self) && why && !strstr(why, "alformed");
 }
 
-static Header header_of(ArchiveReader *self, struct archive_entry *entry) {
+static Header header_of(ArchiveReader *self) {
+    struct archive_entry *entry = self->entry;
     const char *name = archive_entry_pathname(entry), *target = archive_entry_hardlink(entry);
     unsigned type = archive_entry_filetype(entry);
     self->size = (uint64_t)MAX(archive_entry_size(entry), 0);
@@ -218,12 +238,11 @@ bool archive_reader_next(Task *task, ArchiveReader *reader, Header *header) {
     if (!archive_reader_check(task, reader) || !library ||
         !utf8_locale_enter(task, &reader->locale))
         return false;
-    struct archive_entry *entry;
     prepare(task, reader);
     reader->reads_names = true;
-    int code = archive_read_next_header(library, &entry);
+    int code = archive_read_next_header2(library, reader->entry);
     if (code == ARCHIVE_OK || (code == ARCHIVE_WARN && is_harmless_warning(reader)))
-        *header = header_of(reader, entry);
+        *header = header_of(reader);
     else if (code != ARCHIVE_EOF)
         blame(&reader->own, reader);
     else if (!reader->is_zip &&
@@ -240,4 +259,13 @@ Stream *archive_reader_data(ArchiveReader *reader) {
 
 bool archive_reader_is_packed(const ArchiveReader *reader) {
     return reader->unpacked;
+}
+
+void archive_reader_use_thread(Task *task, ArchiveReader *reader) {
+    if (reader->unpacked && reader->file->listed_size >= LEAST_BYTES_FOR_THREAD)
+        reader->ahead = read_ahead_open(task, reader->unpacked, reader->file);
+}
+
+uint64_t archive_reader_offset(const ArchiveReader *reader) {
+    return reader->ahead ? read_ahead_offset(reader->ahead) : reader->file->offset;
 }

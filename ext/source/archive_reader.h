@@ -24,3 +24,7 @@ Stream *archive_reader_data(ArchiveReader *reader);
 bool archive_reader_check(Task *task, const ArchiveReader *reader);
 // Whether passing over a member costs as much as reading it.
 bool archive_reader_is_packed(const ArchiveReader *reader);
+// Lets it decompress on a thread of its own from here on, if that pays.
+void archive_reader_use_thread(Task *task, ArchiveReader *reader);
+// How much of the file lies behind.
+uint64_t archive_reader_offset(const ArchiveReader *reader);

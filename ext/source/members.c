@@ -233,7 +233,12 @@ bool members_are_packed_together(const Members *members) {
 }
 
 double members_share_read(const Members *members) {
-    const FileStream *file = &members->file;
-    return members->roster->is_whole ? 1
-                                     : ((double)file->offset + 1) / ((double)file->listed_size + 1);
+    if (members->roster->is_whole)
+        return 1;
+    return ((double)archive_reader_offset(members->reader) + 1) /
+           ((double)members->file.listed_size + 1);
+}
+
+void members_use_thread(Task *task, Members *members) {
+    archive_reader_use_thread(task, members->reader);
 }

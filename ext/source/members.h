@@ -37,6 +37,8 @@ bool members_prefix(Task *task, const Source *source, Bytes archive_key, Buffer 
 Members *members_open(Task *task, const Source *source, Root root, const Entry *archive,
                       Roster *roster);
 void members_close(Members *members);
+// Before the first pass: lets it decompress on a thread of its own.
+void members_use_thread(Task *task, Members *members);
 
 // False at the end of a pass. Gives no directory. A failure is the whole archive's.
 bool members_next(Task *task, Members *members, uint32_t *name);
