@@ -26,6 +26,12 @@ build/static/xxh3.so: tests/xxh3.c
 	@mkdir -p $(@D)
 	@$(CC) -shared $(BASE_FLAGS) $(WARNINGS) $(CFLAGS) $< $(LIBRARIES) -o $@
 
+TEST_PROGRAMS += build/static/scarce.so
+
+build/static/scarce.so: tests/scarce.c
+	@mkdir -p $(@D)
+	@$(CC) -shared $(BASE_FLAGS) $(WARNINGS) $(CFLAGS) $< -o $@
+
 TEST_PROGRAMS += build/static/changesets.so
 
 build/static/changesets.so: tests/changesets.c

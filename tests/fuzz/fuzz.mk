@@ -2,7 +2,7 @@
 # in build/fuzz/corpus/. An input that breaks something lands in build/fuzz/; give it to its fuzzer
 # as an argument to see the failure again.
 
-FUZZERS := options queries text segments
+FUZZERS := archives options queries text segments
 FUZZ_SECONDS ?= 600
 FUZZ_CC ?= clang
 FUZZ_FLAGS := $(SANITIZERS) $(TINY) -DSQLITE_CORE
@@ -37,6 +37,7 @@ $(FUZZERS:%=fuzz-%): fuzz-%: fuzzers
 	@tests/fuzz/run.sh $* build/fuzz/corpus/$* -max_total_time=$(FUZZ_SECONDS) \
 		-entropic_scale_per_exec_time=1
 
+FUZZ_RUNS_archives := 500
 FUZZ_RUNS_options := 1200
 FUZZ_RUNS_queries := 700
 FUZZ_RUNS_text := 700

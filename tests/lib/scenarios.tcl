@@ -1,6 +1,7 @@
 # Each kind of work that a fault or an interrupt can break into. A scenario is a name, a script that
 # makes start.db, and the SQL to be broken into.
 
+use archives
 use host
 
 proc fruit_files {} {
@@ -29,6 +30,18 @@ proc change_fruit_files {} {
     file delete files/c/d.txt
 }
 
+# Out of order, with a name twice, a hard link and a packed member. One archive is cut short.
+proc fruit_archives {{text {a plum}}} {
+    file delete -force archives
+    write_archive archives/a.tar.gz [list z [string repeat "pear[string repeat { } 60]" 40] \
+        b {old fig} c.gz [zlib gzip {packed plum}] b $text d =>b]
+    write_archive archives/b.zip [list e {plum pear} f $text]
+    write_bytes archives/c.tar [tar_member g lime]
+    let_settle archives
+}
+
+set CREATE_OVER_ARCHIVES {
+    CREATE VIRTUAL TABLE idx USING invindex(dir=archives, archives=1, invalid=skip, threads=2)}
 set CREATE_OVER_FILES {
     CREATE VIRTUAL TABLE idx USING invindex(dir='files', encoding='windows-1252', accents=fold,
                                             exclude='*.o,tmp', threads=2, memory=64)}
@@ -69,12 +82,18 @@ set VIEWS {SELECT invindex_views('idx');}
 
 set SCENARIOS [list \
     create-over-files {fruit_files; host::prepare {}} $CREATE_OVER_FILES \
+    create-over-archives {fruit_archives; host::prepare {}} $CREATE_OVER_ARCHIVES \
     create-over-table {host::prepare $NOTES} $CREATE_OVER_NOTES \
     create-with-fts5 {host::prepare $NOTES} {
         CREATE VIRTUAL TABLE idx USING invindex(source=notes, text=body, live=0, detail=counts,
                                                 tokenizer='fts5 porter ascii', threads=1)} \
 {*}{
     refresh-files {start_with_files; change_fruit_files} {SELECT invindex_refresh('idx')}
+    refresh-archives {fruit_archives; host::prepare $CREATE_OVER_ARCHIVES; fruit_archives quince}
+        {SELECT invindex_refresh('idx')}
+    passages-of-archives {fruit_archives; host::prepare $CREATE_OVER_ARCHIVES} {
+        SELECT invindex_snippet('idx', file, 'plum', 3) FROM idx_search('plum OR pear');
+        SELECT * FROM idx_concordance('plum', 2)}
     refresh-moved {start_with_files; file delete -force moved; file rename files moved}
         {SELECT invindex_refresh('idx', 'moved')}
     refresh-table {start_with_notes "PRAGMA journal_mode = WAL; $CHANGE_NOTES"}
