@@ -38,10 +38,7 @@ void note_write(Task *task, Outline document, Buffer *out) {
                 : "it does not decode; name its encoding, or give invalid=replace");
         break;
     case STATUS_LINK:
-        add(task, out,
-            document.is_member       ? "a link inside an archive; to read it, unpack the archive"
-            : document.follows_links ? "a link that leads to nothing that can be read"
-                                     : "a link; to read it, give links=follow");
+        add(task, out, "a link; links=follow reads one that leads to a file, outside an archive");
         break;
     case STATUS_SPECIAL:
         add(task, out, "a pipe, socket or device, which no option reads");

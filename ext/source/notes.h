@@ -9,8 +9,7 @@ typedef struct {
     Bytes key;
     DocumentStatus status;
     unsigned notes;
-    bool is_member;     // of an archive
-    bool follows_links; // the index's option
+    bool is_member; // of an archive
 } Outline;
 
 // Appends nothing if there is nothing to say.

@@ -52,8 +52,7 @@ static void result_note(Task *task, const Setup *setup, const Document *document
     Buffer note = {0};
     note_write(task,
                (Outline){document->key, document->status, document->notes,
-                         may_be_member(&setup->directory, document->key),
-                         setup->directory.follows_links},
+                         may_be_member(&setup->directory, document->key)},
                &note);
     if (note.size > 0)
         result_text(result, buffer_bytes(&note));

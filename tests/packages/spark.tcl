@@ -39,20 +39,12 @@ proc job {args} {
     outcome_of python -m sqlite_invindex.spark {*}$args
 }
 
-# The note depends on the option links, which a merged index cannot have.
-proc with_one_link_note {contents} {
-    dict replace $contents idx_files [lmap value [dict get $contents idx_files] {
-        expr {[string match {a link*} $value] ? "a link" : $value}
-    }]
-}
-
 # Nothing, if the database holds what one local build with these options does.
 proc difference_from_local {database directory options {setup {}}} {
     set queries {cat {cat OR plum} {"plum pear"} p* -fig}
     connect db $database
     set expected [fresh_contents $setup "dir=[quoted $directory], $options" $queries]
-    set differences [difference [with_one_link_note [contents_of idx db $queries]] \
-        [with_one_link_note $expected]]
+    set differences [difference [contents_of idx db $queries] $expected]
     db eval {SELECT invindex_check('idx')}
     return $differences
 }
