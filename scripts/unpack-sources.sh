@@ -3,8 +3,12 @@
 # Unpacks the distribution's source packages, with its patches applied, as DIRECTORY/PACKAGE. apt
 # works on a private state, so the machine's own configuration is left as it is.
 # Where a mirror lacks the newest source, that of the installed version stands in, and is listed in
-# DIRECTORY/outdated.
+# DIRECTORY/outdated unless that is known to be harmless.
 set -eu
+
+# A stand-in, and a newer version whose fixes touch nothing that we link: compiled, the two differ
+# only in crc32_combine and gzwrite.c.
+HARMLESS='zlib=1:1.2.13.dfsg-1 1:1.2.13.dfsg-1+deb12u1'
 
 directory=$1
 shift
@@ -42,7 +46,9 @@ for package in "$@"; do
         echo "The mirror lacks the newest source of $package; trying $installed." >&2
         rm -f "$state/lists/partial/${package}_"*
         download "$installed"
-        echo "$installed" >> "$state/root/outdated"
+        newest=$(apt-cache --config-file "$state/apt.conf" showsrc --only-source "$package" |
+            sed -n 's/^Version: //p' | sort --version-sort | tail -n 1)
+        [ "$installed $newest" = "$HARMLESS" ] || echo "$installed" >> "$state/root/outdated"
     fi
     # apt has checked the files against the archive's signed list.
     dpkg-source -q --no-check --no-copy --extract "$state/lists/partial/${package}_"*.dsc \
