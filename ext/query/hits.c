@@ -188,6 +188,7 @@ static void join_overlaps(Task *task, TextHits *text_hits) {
 bool hits_find(Task *task, Analyzer *analyzer, const Query *query, TextOfValues text,
                TextHits *text_hits) {
     text_hits->text = text.text;
+    text_hits->values = text.values;
     text_hits->words.count = text_hits->term_hits.count = text_hits->hits.count = 0;
     text_hits->layout.starts.count = text_hits->layout.columns.count = 0;
     Finder finder = {.query = query,

@@ -22,6 +22,7 @@ typedef struct {
 
 typedef struct {
     Bytes text;
+    const Value *values; // one for each in the layout
     ARRAY(Span) words;
     Layout layout;
     ARRAY(TermHit) term_hits;

@@ -176,3 +176,20 @@ bool passage_cell(Task *task, const TextHits *text_hits, const Hit *hit, Cell ce
     write_text(&(PassageWriter){task, text_hits, out, TEXT_STYLE, .folds_space = true}, start, end);
     return task_ok(task);
 }
+
+bool line_advance(Task *task, Line *line, Bytes text, size_t offset) {
+    while (line->next_start <= offset && line->next_start < text.size &&
+           task_tick(task, line->number)) {
+        size_t start = line->next_start;
+        const uint8_t *feed = memchr(text.data + start, '\n', text.size - start);
+        *line = (Line){line->number + 1, start, feed ? (size_t)(feed - text.data) + 1 : text.size};
+    }
+    return task_ok(task);
+}
+
+Bytes line_text(Line line, Bytes text) {
+    Bytes own = bytes_slice(text, line.start ? line.start : utf8_skip_bom(text), line.next_start);
+    if (own.size > 0 && own.data[own.size - 1] == '\n')
+        own.size -= own.size > 1 && own.data[own.size - 2] == '\r' ? 2 : 1;
+    return own;
+}

@@ -19,3 +19,14 @@ typedef enum { CELL_BEFORE, CELL_HIT, CELL_AFTER } Cell;
 
 bool passage_cell(Task *task, const TextHits *text_hits, const Hit *hit, Cell cell, size_t context,
                   Buffer *out);
+
+// A line of a text. Only a line feed ends one, as for grep.
+typedef struct {
+    size_t number; // from 1; zeros stand before the first line
+    size_t start, next_start;
+} Line;
+
+// Moves on to the line that holds the byte at `offset`.
+bool line_advance(Task *task, Line *line, Bytes text, size_t offset);
+// Without its LF or CRLF, or the text's byte-order mark.
+Bytes line_text(Line line, Bytes text);

@@ -2,6 +2,7 @@
 #include "base/key.h"
 #include "base/sql.h"
 #include "index/reread.h"
+#include "query/neighbours.h"
 #include "query/passage.h"
 #include "query/search.h"
 #include "vtab/parameters.h"
@@ -10,6 +11,8 @@
 #include "vtab/selection.h"
 
 enum { FILE_KEY, POSITION, OFFSET, BEFORE, HIT, AFTER, QUERY, CONTEXT, SETTINGS, CALL };
+// These follow CALL, which refuses an argument too many, so no argument can reach them.
+enum { LINE = CALL + 1, LINE_TEXT, LEFT1, LEFT2, LEFT3, RIGHT1, RIGHT2, RIGHT3 };
 enum { DEFAULT_CONTEXT = 5 };
 
 typedef struct {
@@ -24,6 +27,8 @@ typedef struct {
     TextHits text_hits;
     size_t hit;
     Buffer cell;
+    Line line; // that of the last hit for which it was read
+    Neighbours neighbours;
 } ConcordanceCursor;
 
 static int plan(const Table *table, sqlite3_index_info *info) {
@@ -38,7 +43,9 @@ static int plan(const Table *table, sqlite3_index_info *info) {
         !plan_use_parameter(&plan, SETTINGS, SETTINGS_ARE))
         return SQLITE_CONSTRAINT;
     bool has_files = plan_use_file(&plan, FILE_KEY);
-    info->orderByConsumed = plan_order_follows(&plan, (int[]){FILE_KEY, POSITION}, 2);
+    // With no sort for GROUP BY file, line, a long line is copied once, and not for each hit.
+    info->orderByConsumed = plan_order_follows(&plan, (int[]){FILE_KEY, POSITION}, 2) ||
+                            plan_order_follows(&plan, (int[]){FILE_KEY, LINE, POSITION}, 3);
     double cost = (has_files ? 2000 : 1e5) *
                   plan_cost_of_default(&plan, CONTEXT, SECOND_PARAMETER) *
                   plan_cost_of_default(&plan, SETTINGS, SETTINGS_ARE);
@@ -59,6 +66,8 @@ static bool settle(Task *task, ConcordanceCursor *self) {
         if (!match || !task_poll(task))
             return false;
         self->hit = 0;
+        self->line = (Line){0};
+        neighbours_forget(&self->neighbours);
         self->document = file_lane_read(task, match->file);
         if (!reread_hits(task, &self->rereader, &self->document, &self->request.query, ANY_COLUMN,
                          &self->text_hits))
@@ -104,6 +113,25 @@ static bool start(Task *task, Cursor *cursor, Arguments arguments) {
     return settle(task, self);
 }
 
+static void result_line(Task *task, ConcordanceCursor *self, const Hit *hit,
+                        sqlite3_context *result, int column) {
+    if (!line_advance(task, &self->line, self->text_hits.text, hit->offset))
+        return;
+    if (column == LINE)
+        sqlite3_result_int64(result, (int64_t)self->line.number);
+    else
+        result_text(result, line_text(self->line, self->text_hits.text));
+}
+
+static void result_neighbour(Task *task, ConcordanceCursor *self, const Hit *hit,
+                             sqlite3_context *result, int column) {
+    int distance = column < RIGHT1 ? LEFT1 - column - 1 : column - RIGHT1 + 1;
+    Bytes word = neighbour_of(task, &self->neighbours, &self->cursor.setup->words, &self->text_hits,
+                              hit, distance);
+    if (word.size > 0)
+        result_text(result, word);
+}
+
 static void column(Task *task, Cursor *cursor, sqlite3_context *result, int column) {
     ConcordanceCursor *self = (ConcordanceCursor *)cursor;
     const Hit *hit = &self->text_hits.hits.items[self->hit];
@@ -120,6 +148,10 @@ static void column(Task *task, Cursor *cursor, sqlite3_context *result, int colu
         sqlite3_result_int64(result, (int64_t)self->context);
     else if (column == CALL)
         sqlite3_result_int64(result, (int64_t)(self->request.hash + self->context));
+    else if (column == LINE || column == LINE_TEXT)
+        result_line(task, self, hit, result, column);
+    else if (column >= LEFT1)
+        result_neighbour(task, self, hit, result, column);
     else if (passage_cell(task, &self->text_hits, hit, (Cell)(column - BEFORE), self->context,
                           &self->cell))
         result_text(result, buffer_bytes(&self->cell));
@@ -127,6 +159,7 @@ static void column(Task *task, Cursor *cursor, sqlite3_context *result, int colu
 
 static void release(Cursor *cursor) {
     ConcordanceCursor *self = (ConcordanceCursor *)cursor;
+    neighbours_free(&self->neighbours);
     search_close(&self->search);
     request_free(&self->request);
     selection_free(&self->selection);
@@ -140,6 +173,8 @@ const TableKind CONCORDANCE_TABLE = {
     .declaration =
         "CREATE TABLE x(file %s, position INTEGER, offset INTEGER, before TEXT, hit TEXT, "
         "after TEXT, query HIDDEN, context HIDDEN, settings HIDDEN, " CALL_COLUMN " HIDDEN, "
+        "line INTEGER HIDDEN, line_text TEXT HIDDEN, left1 TEXT HIDDEN, left2 TEXT HIDDEN, "
+        "left3 TEXT HIDDEN, right1 TEXT HIDDEN, right2 TEXT HIDDEN, right3 TEXT HIDDEN, "
         "PRIMARY KEY (file, position, " CALL_COLUMN ")) WITHOUT ROWID",
     .is_direct_only = true,
     .cursor_size = sizeof(ConcordanceCursor),
