@@ -88,3 +88,4 @@ test-middle: build/sqlite-$(MIDDLE_SQLITE)
 		tclsh tests/all.tcl tests/planner.test tests/tables.test build/release/invindex.so
 
 include tests/bench/bench.mk
+include tests/real-documents/documents.mk

@@ -18,8 +18,8 @@ enum {
     MAX_ENTITY_BYTES = 64 << 10,
     // libxml2 compares an end tag with each open element, and an attribute with each of its
     // fellows. So many comparisons are allowed, and so many more for each byte.
-    BASE_COMPARISONS = 50000000,
-    COMPARISONS_PER_BYTE = 16,
+    BASE_COMPARISONS = 30000000,
+    COMPARISONS_PER_BYTE = 8,
     // The same for the bytes that entities stand for. Each use counts as some more.
     BASE_EXPANSION = 8 << 20,
     EXPANSION_PER_BYTE = 10,
@@ -96,7 +96,7 @@ static int give_input(void *context, char *to, int room) {
     for (size_t i = 0; i < size; i++) {
         uint8_t byte = from[i];
         bool is_control = (byte < ' ') & (byte != '\t') & (byte != '\n') & (byte != '\r');
-        to[i] = (char)(is_control | (byte > highest) ? ' ' : byte);
+        to[i] = (char)((is_control | (byte > highest)) ? ' ' : byte);
         tags += byte == '<';
     }
     parse->unread = bytes_from(parse->unread, size);
@@ -213,6 +213,11 @@ static void take_error(void *context, ReportedError *error) {
         parse->is_malformed = true;
         parse->malformed_line = error->line;
     }
+#if LIBXML_VERSION < 21400
+    // HTML drops a repeated attribute, so no element would show what it cost.
+    if (error->code == XML_ERR_ATTRIBUTE_REDEFINED)
+        count_comparisons(parse, (size_t)parse->parser->maxatts / 2);
+#endif
 }
 
 static void say_nothing(void *context, const char *format, ...) {

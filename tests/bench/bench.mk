@@ -23,6 +23,6 @@ lint-java:
 
 bench:
 	@$(INSTALL_MISSING) $(TEST_PACKAGES) $(LUCENE_PACKAGES) linux-source-6.1 dict-gcide xz-utils time \
-		python3-xapian codespell
+		python3-xapian codespell python3-doc
 	@$(PARALLEL_MAKE) invindex.so build/file_text.so $(JAVA_PEERS)
 	@CLASSPATH=build/java:$(LUCENE_PATH) tclsh tests/bench/bench.tcl $(BENCH_DIR) $(PARTS)

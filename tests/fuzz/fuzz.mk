@@ -2,7 +2,7 @@
 # in build/fuzz/corpus/. An input that breaks something lands in build/fuzz/; give it to its fuzzer
 # as an argument to see the failure again.
 
-FUZZERS := archives options queries text segments
+FUZZERS := archives formats options queries text segments
 FUZZ_SECONDS ?= 600
 FUZZ_CC ?= clang
 FUZZ_FLAGS := $(SANITIZERS) $(TINY) -DSQLITE_CORE
@@ -42,6 +42,7 @@ FUZZ_RUNS_options := 1200
 FUZZ_RUNS_queries := 700
 FUZZ_RUNS_text := 700
 FUZZ_RUNS_segments := 450
+FUZZ_RUNS_formats := 2000
 
 fuzz-short: $(FUZZERS:%=fuzz-short-%)
 $(FUZZERS:%=fuzz-short-%): fuzz-short-%: fuzzers

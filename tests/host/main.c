@@ -14,6 +14,7 @@
 #include "invindex.h"
 #include "session.h"
 
+#include <libxml/parser.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -83,6 +84,9 @@ static int serve(sqlite3 **db, char *request, FILE *out) {
 int main(void) {
     hook_sqlite_memory();
     hook_sqlite_files();
+    // A shared libxml2 is beyond the linker's wrapping, but these names are not.
+    xmlMemSetup(free, malloc, realloc, strdup);
+    xmlInitParser();
     sqlite3 *db = NULL;
     char *request = NULL;
     for (size_t capacity = 0; getline(&request, &capacity, stdin) > 0; alarm(0)) {

@@ -2,20 +2,20 @@
 
 # The members are names and bytes. `flags` of 1 says that they are encrypted.
 proc zipped {members {flags 0}} {
-    set body {}
-    set listing {}
+    set offset 0
     foreach {name bytes} $members {
         set name [encoding convertto utf-8 $name]
         set packed [zlib deflate $bytes]
         set shared [binary format sssssiiiss 20 [expr {0x800 | $flags}] 8 0 33 [zlib crc32 $bytes] \
             [string length $packed] [string length $bytes] [string length $name] 0]
-        append listing PK\1\2 [binary format s 20] $shared \
-            [binary format sssii 0 0 0 0 [string length $body]] $name
-        append body PK\3\4 $shared $name $packed
+        lappend entries [binary format a*sa*x10ia* PK\1\2 20 $shared $offset $name]
+        lappend records [binary format a*a*a*a* PK\3\4 $shared $name $packed]
+        incr offset [string length [lindex $records end]]
     }
-    set count [expr {min([llength $members] / 2, 65535)}]
-    string cat $body $listing PK\5\6 \
-        [binary format ssssiis 0 0 $count $count [string length $listing] [string length $body] 0]
+    set listing [join $entries {}]
+    set count [expr {min([llength $entries], 65535)}]
+    binary format a*a*a*x4ssiix2 [join $records {}] $listing PK\5\6 $count $count \
+        [string length $listing] $offset
 }
 
 # The same for texts, of which a later one replaces an earlier of the same name.

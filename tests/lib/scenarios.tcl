@@ -3,6 +3,7 @@
 
 use archives
 use host
+use documents
 
 proc fruit_files {} {
     file delete -force files
@@ -42,6 +43,20 @@ proc fruit_archives {{text {a plum}}} {
 
 set CREATE_OVER_ARCHIVES {
     CREATE VIRTUAL TABLE idx USING invindex(dir=archives, archives=1, invalid=skip, threads=2)}
+
+proc fruit_documents {} {
+    file delete -force files
+    foreach {name bytes} [list \
+        a.html {<meta charset=latin1><title>Plums</title><p class=a>caf&eacute; &#138;<b>fig</b>} \
+        b.xml {<!DOCTYPE a [<!ENTITY b "pear">]><a xmlns="urn:a" c="&b;">&b; lime</a>} \
+        c.docx [docx {<w:p>[plum]<w:txbxContent>[box]</w:txbxContent></w:p>}] \
+        d.odt [odt {<text:p>quince</text:p>} [list meta.xml [titled Jam]]] \
+        e.epub [epub {a a} a {book/a <p>pear<br>fig</p>}] \
+    ] {
+        write_bytes files/$name $bytes
+    }
+}
+
 set CREATE_OVER_FILES {
     CREATE VIRTUAL TABLE idx USING invindex(dir='files', encoding='windows-1252', accents=fold,
                                             exclude='*.o,tmp', threads=2, memory=64)}
@@ -88,6 +103,9 @@ set SCENARIOS [list \
         CREATE VIRTUAL TABLE idx USING invindex(source=notes, text=body, live=0, detail=counts,
                                                 tokenizer='fts5 porter ascii', threads=1)} \
 {*}{
+    create-over-documents {fruit_documents; host::prepare {}} {
+        CREATE VIRTUAL TABLE idx USING invindex(dir='files', formats='html,xml,docx,odt,epub',
+                                                invalid=skip, threads=1)}
     refresh-files {start_with_files; change_fruit_files} {SELECT invindex_refresh('idx')}
     refresh-archives {fruit_archives; host::prepare $CREATE_OVER_ARCHIVES; fruit_archives quince}
         {SELECT invindex_refresh('idx')}
