@@ -8,6 +8,7 @@
 #include <libxml/HTMLparser.h>
 #include <libxml/globals.h>
 #include <libxml/parser.h>
+#include <setjmp.h>
 #include <stdio.h>
 
 enum {
@@ -42,10 +43,20 @@ typedef struct {
     xmlEntity stand_in, empty_parameter;
     uint8_t stand_in_text[ENTITY_TEXT_BYTES];
     OldHtml old_html;
+    bool has_seen_enomem, can_escape;
+    jmp_buf escape;
 } Parse;
 
 static bool goes_on(const Parse *parse) {
     return task_ok(parse->task) && !parse->is_malformed && !parse->listener->has_enough;
+}
+
+// libxml2 reports some failed allocations as faults of the document, or passes over them. errno
+// alone proves nothing, since malloc may set it and then succeed, so ask only if something is
+// amiss.
+static bool may_lack_memory(Parse *parse) {
+    parse->has_seen_enomem |= errno == ENOMEM;
+    return parse->has_seen_enomem;
 }
 
 Bytes element_attribute(const Element *element, const char *name) {
@@ -87,6 +98,7 @@ static void check_tables(const Parse *parse) {
 // Controls become spaces: libxml2 would end at a NUL, and join the words around a form feed.
 static int give_input(void *context, char *to, int room) {
     Parse *parse = context;
+    may_lack_memory(parse);
     if (!goes_on(parse))
         return 0;
     bool is_ascii = parse->syntax == SYNTAX_ASCII_HTML;
@@ -133,6 +145,8 @@ static void start_xml_element(void *context, const xmlChar *name, const xmlChar 
                               const xmlChar *space, int space_count, const xmlChar **spaces,
                               int attribute_count, int default_count, const xmlChar **attributes) {
     (void)prefix, (void)space_count, (void)spaces, (void)default_count;
+    if (!space && may_lack_memory(context))
+        task_out_of_memory(((Parse *)context)->task);
     start_element(context, &(Element){(const char *)name, space ? (const char *)space : "",
                                       attributes, (size_t)attribute_count, false});
 }
@@ -176,6 +190,8 @@ static xmlEntity *find_entity(void *context, const xmlChar *name) {
         if (task_poll(parse->task) && goes_on(parse))
             return own;
     }
+    if (!own && may_lack_memory(parse))
+        task_out_of_memory(parse->task);
     parse->stand_in.length = (int)entity_text((const char *)name, parse->stand_in_text).size;
     return &parse->stand_in;
 }
@@ -205,10 +221,11 @@ typedef const xmlError ReportedError;
 static void take_error(void *context, ReportedError *error) {
     Parse *parse = context;
     bool is_fatal = error->level == XML_ERR_FATAL;
-    // A name that could not be stored is reported as a fault of the document.
-    if (error->code == XML_ERR_NO_MEMORY ||
-        (errno == ENOMEM && (is_fatal || error->code == XML_ERR_NAME_REQUIRED))) {
+    if (error->code == XML_ERR_NO_MEMORY || ((is_fatal || error->code == XML_ERR_NAME_REQUIRED) &&
+                                             task_ok(parse->task) && may_lack_memory(parse))) {
         task_out_of_memory(parse->task);
+        if (parse->can_escape)
+            longjmp(parse->escape, 1);
     } else if (is_fatal && goes_on(parse)) {
         parse->is_malformed = true;
         parse->malformed_line = error->line;
@@ -274,6 +291,24 @@ static const xmlSAXHandler HTML_HANDLER = {
 };
 
 // XML_PARSE_HUGE lifts the limit on one text's length. The limits above replace its others.
+enum { OPTIONS = XML_PARSE_NONET | XML_PARSE_HUGE | XML_PARSE_IGNORE_ENC };
+
+static void run_xml_parser(Parse *parse) {
+    xmlFreeDoc(xmlCtxtReadIO(parse->parser, give_input, NULL, parse, NULL, "UTF-8",
+                             OPTIONS | XML_PARSE_NOENT));
+}
+
+// Once an allocation has failed, the older HTML parser may loop for ever or crash. So we jump out
+// of it, and lose the few strings that it had in hand.
+static void run_html_parser(Parse *parse) {
+    parse->can_escape = LIBXML_VERSION < 21400;
+    // With HTML_PARSE_RECOVER, only its own end tag ends a script.
+    if (setjmp(parse->escape) == 0)
+        xmlFreeDoc(htmlCtxtReadIO(parse->parser, give_input, NULL, parse, NULL, "UTF-8",
+                                  OPTIONS | HTML_PARSE_RECOVER));
+    parse->can_escape = false;
+}
+
 static void run_parser(Parse *parse) {
     bool is_xml = parse->syntax == SYNTAX_XML;
     xmlParserCtxt *parser = parse->parser = is_xml ? xmlNewParserCtxt() : htmlNewParserCtxt();
@@ -283,18 +318,16 @@ static void run_parser(Parse *parse) {
     }
     *parser->sax = is_xml ? XML_HANDLER : HTML_HANDLER;
     parser->userData = parse;
-    int options = XML_PARSE_NONET | XML_PARSE_HUGE | XML_PARSE_IGNORE_ENC;
-    // With HTML_PARSE_RECOVER, only its own end tag ends a script.
-    xmlFreeDoc(is_xml ? xmlCtxtReadIO(parser, give_input, NULL, parse, NULL, "UTF-8",
-                                      options | XML_PARSE_NOENT)
-                      : htmlCtxtReadIO(parser, give_input, NULL, parse, NULL, "UTF-8",
-                                       options | HTML_PARSE_RECOVER));
+    if (is_xml)
+        run_xml_parser(parse);
+    else
+        run_html_parser(parse);
     xmlFreeParserCtxt(parser);
     // The parser leaves the source of a declaration with the entity that it is given.
     xmlFree(parse->stand_in.orig);
     xmlFree(parse->empty_parameter.orig);
     if (goes_on(parse) && parse->unread.size > 0) {
-        if (errno == ENOMEM)
+        if (may_lack_memory(parse))
             task_out_of_memory(parse->task);
         task_unreadable(parse->task, "the parser gave up before its end");
     }

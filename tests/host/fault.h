@@ -14,6 +14,7 @@ typedef enum {
     EVENT_WRITE,
     EVENT_SYNC,
     EVENT_STEP, // a call of the progress handler, whose failure cancels the statement
+    EVENT_XML_MALLOC,
 } Event;
 
 typedef enum {
@@ -42,3 +43,5 @@ Effect fault_effect(void);
 // These put the calls of fault_strikes into SQLite, and must precede any other use of it.
 void hook_sqlite_memory(void);
 void hook_sqlite_files(void);
+// The same for libxml2.
+void hook_libxml2_memory(void);

@@ -14,7 +14,6 @@
 #include "invindex.h"
 #include "session.h"
 
-#include <libxml/parser.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -23,7 +22,8 @@
 enum { SECONDS_FOR_A_REQUEST = 300 };
 
 static const char *const EVENTS[] = {"none", "malloc", "sqlite-malloc", "thread", "file",
-                                     "read", "write",  "sync",          "step",   NULL};
+                                     "read", "write",  "sync",          "step",   "xml-malloc",
+                                     NULL};
 static const char *const EFFECTS[] = {"once", "always", "full", "interrupt", "kill", NULL};
 
 static int choose(const char *const *names, const char *name) {
@@ -84,9 +84,7 @@ static int serve(sqlite3 **db, char *request, FILE *out) {
 int main(void) {
     hook_sqlite_memory();
     hook_sqlite_files();
-    // A shared libxml2 is beyond the linker's wrapping, but these names are not.
-    xmlMemSetup(free, malloc, realloc, strdup);
-    xmlInitParser();
+    hook_libxml2_memory();
     sqlite3 *db = NULL;
     char *request = NULL;
     for (size_t capacity = 0; getline(&request, &capacity, stdin) > 0; alarm(0)) {

@@ -27,15 +27,19 @@ def flat_document():
                     f'<text:changed-region text:id="i{n}"><text:insertion>{CHANGE}'
                     "</text:insertion></text:changed-region>")
         body += f"""<text:h text:outline-level="1">{prose(3)}</text:h>
-            <text:p>{prose(40)}<text:span text:style-name="bold">{prose(1)}</text:span>{prose(30)}.<text:note
-              text:note-class="footnote"><text:note-citation>{n + 1}</text:note-citation><text:note-body>
-              <text:p>{prose(12)}</text:p></text:note-body></text:note> {prose(20)}<text:tab/>{prose(5)}</text:p>
+            <text:p>{prose(40)}<text:span text:style-name="bold">{prose(1)}</text:span>{prose(30)}.
+              <text:note text:note-class="footnote"><text:note-citation>{n + 1}</text:note-citation>
+              <text:note-body><text:p>{prose(12)}</text:p></text:note-body></text:note>
+              {prose(20)}<text:tab/>{prose(5)}</text:p>
             <text:p>{prose(30)} <text:change text:change-id="d{n}"/><text:change-start
-              text:change-id="i{n}"/>{prose(6)}<text:change-end text:change-id="i{n}"/> {prose(20)}<office:annotation>
-              <text:p>{'comment ' * 5}</text:p></office:annotation><text:line-break/>{prose(9)}</text:p>
-            <text:p><draw:frame text:anchor-type="as-char" svg:width="8cm"><draw:text-box fo:min-height="1cm">
-              <text:p>{prose(8)}</text:p></draw:text-box></draw:frame></text:p>
-            <table:table><table:table-column table:number-columns-repeated="3"/>{row()}{row()}</table:table>"""
+              text:change-id="i{n}"/>{prose(6)}<text:change-end text:change-id="i{n}"/>
+              {prose(20)}<office:annotation><text:p>{'comment ' * 5}</text:p></office:annotation>
+              <text:line-break/>{prose(9)}</text:p>
+            <text:p><draw:frame text:anchor-type="as-char" svg:width="8cm">
+              <draw:text-box fo:min-height="1cm"><text:p>{prose(8)}</text:p></draw:text-box>
+              </draw:frame></text:p>
+            <table:table><table:table-column table:number-columns-repeated="3"/>
+              {row()}{row()}</table:table>"""
     spaces = " ".join(f'xmlns:{prefix}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
                       for prefix, name in SPACES.items())
     return f"""<?xml version="1.0" encoding="UTF-8"?>
