@@ -10,63 +10,23 @@ typedef struct {
 
 typedef struct {
     const Query *query;
-    TextHits *text_hits;
-    Numbers *positions; // of each atom
-    bool *is_visited;   // for each node
-    HitFlags *flags;    // for each node
-    Numbers wordless;   // the positions of joins and punctuation
-    uint32_t value_offset, position;
+    AtomSource atoms;
+    const Layout *layout;
+    TermHits *term_hits;
+    bool *is_visited; // for each node
+    HitFlags *flags;  // for each node
     const Term *term; // the one being looked for
     Sightings sightings;
 } Finder;
 
-// Takes one of the dictionary words that the current token is indexed under.
-static inline void offer_word(Task *task, Finder *finder, Bytes word) {
-    const Atoms *atoms = &finder->query->atoms;
-    if (atoms_may_hold(atoms, word))
-        atoms_record_word(task, atoms, word, finder->position, finder->positions);
-}
-
-static bool take_words(Task *task, void *context, const TokenBatch *batch) {
-    Finder *finder = context;
-    for (size_t token = 0; token < batch->count; token++, finder->position++) {
-        if (batch->has_aliases)
-            offer_word(task, finder, batch_word(batch, &batch->aliases, token));
-        if (batch_is_punctuation(batch, token)) {
-            ARRAY_PUSH(task, &finder->wordless, finder->position);
-            continue;
-        }
-        ARRAY_PUSH(task, &finder->text_hits->words,
-                   (Span){finder->value_offset + batch->offset[token], batch->length[token]});
-        offer_word(task, finder, batch_word(batch, &batch->words, token));
-        if (batch->forms != &batch->words)
-            offer_word(task, finder, batch_word(batch, batch->forms, token));
-    }
-    return task_ok(task);
-}
-
-static void read_words(Task *task, Finder *finder, Analyzer *analyzer, TextOfValues text) {
-    for (size_t i = 0; i < text.value_count && task_ok(task); i++, finder->position++) {
-        Value value = text.values[i];
-        ARRAY_PUSH(task, &finder->text_hits->layout.starts, finder->position);
-        ARRAY_PUSH(task, &finder->text_hits->layout.columns, value.column);
-        finder->value_offset = value.offset;
-        analyzer_run(task, analyzer,
-                     bytes_slice(text.text, value.offset, (size_t)value.offset + value.size),
-                     TEXT_OF_DOCUMENT, (TokenSink){take_words, finder});
-        ARRAY_PUSH(task, &finder->wordless, finder->position);
-        finder->text_hits->layout.end = finder->position;
-    }
-}
-
 static const Numbers *slot_positions(Task *task, void *context, size_t slot) {
-    (void)task;
     const Finder *finder = context;
-    return &finder->positions[finder->query->slots.items[finder->term->first_slot + slot].atom];
+    uint32_t atom = finder->query->slots.items[finder->term->first_slot + slot].atom;
+    return finder->atoms.positions(task, finder->atoms.context, atom);
 }
 
 static void sight_term(Task *task, Finder *finder, const Node *node, size_t side) {
-    const Layout *layout = &finder->text_hits->layout;
+    const Layout *layout = finder->layout;
     Term term = finder->query->terms.items[node->number];
     if (layout->columns.items[0] == ANY_COLUMN)
         term.scope.columns = ANY_COLUMN;
@@ -88,16 +48,11 @@ static bool sight_readings(Task *task, Finder *finder, const Node *node, size_t 
     return finder->sightings.terms.count > before;
 }
 
-static uint32_t word_at(const Finder *finder, uint32_t position) {
-    const Numbers *wordless = &finder->wordless;
-    return position - (uint32_t)first_at_least(wordless->items, 0, wordless->count, position);
-}
-
 // Makes hits of a typed term's sightings, from `first` up to `end`: of all their occurrences or,
 // given `near`, of those in its range.
 static void add_hits(Task *task, Finder *finder, const Node *node, const Occurrences *first,
                      const Occurrences *end, const Node *near) {
-    const Layout *layout = &finder->text_hits->layout;
+    const Layout *layout = finder->layout;
     uint32_t typed_term = (uint32_t)(node - finder->query->nodes.items);
     HitFlags *flags = &finder->flags[typed_term];
     size_t total = 0, turn = 0;
@@ -117,9 +72,8 @@ static void add_hits(Task *task, Finder *finder, const Node *node, const Occurre
                 continue;
             }
             uint32_t start = own->starts[i];
-            ARRAY_PUSH(task, &finder->text_hits->term_hits,
-                       (TermHit){word_at(finder, start), word_at(finder, start + own->span - 1),
-                                 start, typed_term});
+            ARRAY_PUSH(task, finder->term_hits,
+                       (TermHit){start, start + own->span - 1, start, typed_term});
             is_hit[i] = true;
             flags->count++;
         }
@@ -163,10 +117,85 @@ static int compare_term_hits(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
+bool term_hits_find(Task *task, const Query *query, AtomSource atoms, const Layout *layout,
+                    TermHits *term_hits) {
+    term_hits->count = 0;
+    Finder finder = {query,
+                     atoms,
+                     layout,
+                     term_hits,
+                     .is_visited = allocate(task, query->nodes.count, sizeof(bool)),
+                     .flags = allocate(task, query->nodes.count, sizeof(HitFlags))};
+    if (task_ok(task) && query->root != NO_NODE)
+        visit(task, &finder, &query->nodes.items[query->root]);
+    for (size_t i = 0; finder.flags && i < query->nodes.count; i++)
+        free(finder.flags[i].is_hit);
+    free(finder.flags);
+    free(finder.is_visited);
+    sightings_free(&finder.sightings);
+    return SORT(task, term_hits, compare_term_hits);
+}
+
+typedef struct {
+    const Query *query;
+    TextHits *text_hits;
+    Numbers *positions; // of each atom
+    Numbers wordless;   // the positions of joins and punctuation
+    uint32_t value_offset, position;
+} TextReader;
+
+// Takes one of the dictionary words that the current token is indexed under.
+static inline void offer_word(Task *task, TextReader *reader, Bytes word) {
+    const Atoms *atoms = &reader->query->atoms;
+    if (atoms_may_hold(atoms, word))
+        atoms_record_word(task, atoms, word, reader->position, reader->positions);
+}
+
+static bool take_words(Task *task, void *context, const TokenBatch *batch) {
+    TextReader *reader = context;
+    for (size_t token = 0; token < batch->count; token++, reader->position++) {
+        if (batch->has_aliases)
+            offer_word(task, reader, batch_word(batch, &batch->aliases, token));
+        if (batch_is_punctuation(batch, token)) {
+            ARRAY_PUSH(task, &reader->wordless, reader->position);
+            continue;
+        }
+        ARRAY_PUSH(task, &reader->text_hits->words,
+                   (Span){reader->value_offset + batch->offset[token], batch->length[token]});
+        offer_word(task, reader, batch_word(batch, &batch->words, token));
+        if (batch->forms != &batch->words)
+            offer_word(task, reader, batch_word(batch, batch->forms, token));
+    }
+    return task_ok(task);
+}
+
+static void read_words(Task *task, TextReader *reader, Analyzer *analyzer, TextOfValues text) {
+    for (size_t i = 0; i < text.value_count && task_ok(task); i++, reader->position++) {
+        Value value = text.values[i];
+        ARRAY_PUSH(task, &reader->text_hits->layout.starts, reader->position);
+        ARRAY_PUSH(task, &reader->text_hits->layout.columns, value.column);
+        reader->value_offset = value.offset;
+        analyzer_run(task, analyzer,
+                     bytes_slice(text.text, value.offset, (size_t)value.offset + value.size),
+                     TEXT_OF_DOCUMENT, (TokenSink){take_words, reader});
+        ARRAY_PUSH(task, &reader->wordless, reader->position);
+        reader->text_hits->layout.end = reader->position;
+    }
+}
+
+static const Numbers *positions_in_text(Task *task, void *context, uint32_t atom) {
+    (void)task;
+    return &((const TextReader *)context)->positions[atom];
+}
+
+static uint32_t word_at(const TextReader *reader, uint32_t position) {
+    const Numbers *wordless = &reader->wordless;
+    return position - (uint32_t)first_at_least(wordless->items, 0, wordless->count, position);
+}
+
 // Makes one hit of term hits that share words or bytes. Different words can share bytes under an
 // FTS5 tokenizer, such as trigram.
 static void join_overlaps(Task *task, TextHits *text_hits) {
-    SORT(task, &text_hits->term_hits, compare_term_hits);
     for (size_t i = 0; i < text_hits->term_hits.count && task_tick(task, i); i++) {
         TermHit next = text_hits->term_hits.items[i];
         Span first = text_hits->words.items[next.first_word],
@@ -191,24 +220,22 @@ bool hits_find(Task *task, Analyzer *analyzer, const Query *query, TextOfValues 
     text_hits->values = text.values;
     text_hits->words.count = text_hits->term_hits.count = text_hits->hits.count = 0;
     text_hits->layout.starts.count = text_hits->layout.columns.count = 0;
-    Finder finder = {.query = query,
-                     .text_hits = text_hits,
-                     .positions = allocate(task, atom_count(&query->atoms), sizeof(Numbers)),
-                     .is_visited = allocate(task, query->nodes.count, sizeof(bool)),
-                     .flags = allocate(task, query->nodes.count, sizeof(HitFlags))};
-    read_words(task, &finder, analyzer, text);
-    if (task_ok(task) && query->root != NO_NODE && text_hits->words.count > 0)
-        visit(task, &finder, &query->nodes.items[query->root]);
+    TextReader reader = {query, text_hits,
+                         .positions = allocate(task, atom_count(&query->atoms), sizeof(Numbers))};
+    read_words(task, &reader, analyzer, text);
+    if (task_ok(task) && text_hits->words.count > 0)
+        term_hits_find(task, query, (AtomSource){positions_in_text, &reader}, &text_hits->layout,
+                       &text_hits->term_hits);
+    for (size_t i = 0; i < text_hits->term_hits.count && task_tick(task, i); i++) {
+        TermHit *hit = &text_hits->term_hits.items[i];
+        hit->first_word = word_at(&reader, hit->first_word);
+        hit->last_word = word_at(&reader, hit->last_word);
+    }
     join_overlaps(task, text_hits);
-    for (size_t i = 0; finder.positions && i < atom_count(&query->atoms); i++)
-        ARRAY_FREE(&finder.positions[i]);
-    for (size_t i = 0; finder.flags && i < query->nodes.count; i++)
-        free(finder.flags[i].is_hit);
-    free(finder.flags);
-    free(finder.positions);
-    free(finder.is_visited);
-    ARRAY_FREE(&finder.wordless);
-    sightings_free(&finder.sightings);
+    for (size_t i = 0; reader.positions && i < atom_count(&query->atoms); i++)
+        ARRAY_FREE(&reader.positions[i]);
+    free(reader.positions);
+    ARRAY_FREE(&reader.wordless);
     return task_ok(task);
 }
 

@@ -1,5 +1,6 @@
 // Finds a query's hits in a text by splitting it again. That costs little beside reading it, and
-// needs nothing from the index, so any text will do.
+// needs nothing from the index, so any text will do. Reports, which have no text, bring the index's
+// positions to the same rules.
 #pragma once
 
 #include "query/proximity.h"
@@ -13,6 +14,18 @@ typedef struct {
     uint32_t typed_term; // its node
 } TermHit;
 
+typedef ARRAY(TermHit) TermHits;
+
+// The ascending positions of each of a query's atoms in one document.
+typedef struct {
+    const Numbers *(*positions)(Task *task, void *context, uint32_t atom);
+    void *context;
+} AtomSource;
+
+// Replaces `term_hits` with a document's, in order. Here their words are numbered by position.
+bool term_hits_find(Task *task, const Query *query, AtomSource atoms, const Layout *layout,
+                    TermHits *term_hits);
+
 // Term hits that overlap make one hit.
 typedef struct {
     uint32_t first_word, last_word;
@@ -25,7 +38,7 @@ typedef struct {
     const Value *values; // one for each in the layout
     ARRAY(Span) words;
     Layout layout;
-    ARRAY(TermHit) term_hits;
+    TermHits term_hits;
     ARRAY(Hit) hits; // in order
 } TextHits;
 

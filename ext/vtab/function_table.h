@@ -23,6 +23,11 @@ int function_table_plan(const Table *table, sqlite3_index_info *info);
 // The name of the index, which is the first of a plan's values. Fails if any argument is lacking.
 Bytes function_table_index_name(Task *task, const Signature *signature, Arguments arguments);
 
+// The index's name is parameter 0. NULL if it is not given.
+static inline sqlite3_value *function_table_argument(Arguments arguments, int parameter) {
+    return argument_for(arguments, (char)(FIRST_PARAMETER + parameter));
+}
+
 // For `start`, `column` and `release`. `row` differs for each row of one call.
 bool function_table_keep_arguments(Task *task, FunctionCursor *cursor, Arguments arguments);
 void function_table_hidden_column(const FunctionCursor *cursor, sqlite3_context *result, int column,

@@ -12,7 +12,7 @@
 static const TableKind *const COMPANIONS[] = {&WORDS_TABLE,  &FILES_TABLE,       &POSITIONS_TABLE,
                                               &TOKENS_TABLE, &CONCORDANCE_TABLE, &SEARCH_TABLE,
                                               &INFO_TABLE};
-static const TableKind *const FUNCTIONS[] = {&SUGGEST_TABLE};
+static const TableKind *const FUNCTIONS[] = {&SUGGEST_TABLE, &NGRAMS_TABLE, &COLLOCATES_TABLE};
 
 // SQLite passes the module's name, the schema's and the table's before the user's arguments.
 enum {

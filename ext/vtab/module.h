@@ -67,7 +67,7 @@ struct TableKind {
 };
 
 extern const TableKind ROWS_TABLE, WORDS_TABLE, FILES_TABLE, POSITIONS_TABLE, TOKENS_TABLE,
-    SEARCH_TABLE, CONCORDANCE_TABLE, INFO_TABLE, SUGGEST_TABLE;
+    SEARCH_TABLE, CONCORDANCE_TABLE, INFO_TABLE, SUGGEST_TABLE, NGRAMS_TABLE, COLLOCATES_TABLE;
 
 static inline const Table *table_of(const Cursor *cursor) {
     return (const Table *)cursor->base.pVtab;

@@ -44,6 +44,12 @@ static const char *const PASSAGES[] = {
     "SELECT invindex_snippet('idx', file, 'cat') FROM idx_search('dog') LIMIT 2",
 };
 
+// A forged length can make these refuse for want of memory.
+static const char *const REPORTS[] = {
+    "SELECT * FROM invindex_ngrams('idx', 2); SELECT * FROM invindex_ngrams('idx', 1, 2)",
+    "SELECT * FROM invindex_collocates('idx', 'c* OR \"a cat\" OR dog NEAR a', 2, 9)",
+};
+
 static const char *const WRITES[] = {
     "SELECT invindex_optimize('idx')",
     "DELETE FROM notes WHERE id < 15; SELECT invindex_refresh('idx')",
@@ -202,6 +208,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!strstr(OPTIONS[choice], "counts")) {
         try_each(db, READS_OF_POSITIONS, LENGTH_OF(READS_OF_POSITIONS), excuses);
         try_each(db, PASSAGES, LENGTH_OF(PASSAGES), (Excuses){excuses.may_be_corrupt, true});
+        try_each(db, REPORTS, LENGTH_OF(REPORTS), (Excuses){excuses.may_be_corrupt, true});
     }
     if (!strstr(OPTIONS[choice], "detail"))
         try_each(db, READS_OF_SPANS, LENGTH_OF(READS_OF_SPANS), excuses);

@@ -161,6 +161,10 @@ set SCENARIOS [list \
     suggest {start_with_notes $HISTORY} {
         SELECT * FROM invindex_suggest('idx', 'Teh plumm pe*');
         SELECT * FROM invindex_suggest('main.idx', '"plumpear" qui nce -jam OR ripwn*')}
+    ngrams {start_with_notes $HISTORY} {
+        SELECT * FROM invindex_ngrams('idx', 2); SELECT * FROM invindex_ngrams('idx', 1, 2)}
+    collocates {start_with_notes $HISTORY} {
+        SELECT * FROM invindex_collocates('idx', 'pl* OR "dried figs" OR pear NEAR lime', 2, 3)}
     passages-of-files start_with_files {
         SELECT invindex_snippet('idx', file, 'pear OR cafe', 3) FROM idx_search('pear');
         SELECT * FROM idx_concordance('pac* OR fig', 2)}

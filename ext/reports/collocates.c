@@ -1,0 +1,214 @@
+#include "reports/collocates.h"
+
+#include "base/sort.h"
+#include "query/hits.h"
+#include "query/search.h"
+#include "reports/windows.h"
+
+#include <math.h>
+
+// Documents are searched a stretch at a time, and their windows wait until they fill a share of
+// the memory that is left.
+#ifndef INVINDEX_TINY_BLOCKS
+enum { STRETCH = 1 << 13, WINDOWS_SHARE = 4 };
+#else
+enum { STRETCH = 7, WINDOWS_SHARE = 1 << 18 };
+#endif
+
+typedef struct {
+    Collocates *collocates;
+    Reach reach;
+    uint32_t overlap; // how many of the following words share bytes with a word
+    Budget budget;
+    Search search;
+    const Member *member;
+    DocumentReader *reader;
+    AtomCursor *atoms;
+    uint32_t document;
+    Layout layout;
+    TermHits term_hits;
+    Windows windows;
+} Collector;
+
+// A concordance makes one hit of those that share bytes, as neighbouring trigrams do.
+static uint32_t overlap_of_words(const Setup *setup) {
+    for (size_t i = 0; i < string_count(&setup->fts5_arguments); i++) {
+        const char *name = (const char *)string_at(&setup->fts5_arguments, i).data;
+        if (sqlite3_stricmp(name, "porter") != 0) // which wraps the tokenizer named after it
+            return sqlite3_stricmp(name, "trigram") == 0 ? 2 : 0;
+    }
+    return 0;
+}
+
+static void tally(Task *task, void *context, Bytes word, uint64_t pairs) {
+    enum { SET_BYTES = 32 }; // a word's end, and its slots while they double
+    Collector *collector = context;
+    Collocates *collocates = collector->collocates;
+    uint32_t number = string_set_add(task, &collocates->words, word);
+    if (number == collocates->rows.count &&
+        budget_spend(task, &collector->budget, word.size + SET_BYTES + 2 * sizeof(Collocate)))
+        ARRAY_PUSH(task, &collocates->rows, (Collocate){0});
+    if (task_ok(task))
+        collocates->rows.items[number].together += pairs;
+}
+
+static void drain(Task *task, Collector *collector) {
+    Segment *segment = collector->member->segment;
+    uint64_t waiting = windows_memory(&collector->windows);
+    // Scans count towards working out the word lists, if those would fit: see word_lists.h.
+    if (collector->windows.lacks_word_lists &&
+        segment->summary.totals.tokens < collector->budget.limit / 8)
+        segment->words_scanned += segment->summary.words;
+    if (!budget_spend(task, &collector->budget, waiting))
+        return;
+    windows_drain(task, &collector->windows, collector->member, (PairSink){tally, collector});
+    collector->budget.spent -= waiting;
+}
+
+static const Numbers *positions_in_index(Task *task, void *context, uint32_t atom) {
+    static const Numbers none = {0};
+    Collector *collector = context;
+    AtomCursor *cursor = &collector->atoms[atom];
+    if (atom_seek(task, cursor, collector->document) != collector->document)
+        return &none;
+    const Numbers *positions = atom_positions(task, cursor);
+    // Each may become a term hit, which is sorted, and then a window.
+    uint64_t bytes =
+        (positions->count + collector->term_hits.count) * (2 * sizeof(TermHit) + sizeof(uint32_t));
+    return budget_allows(task, &collector->budget, windows_memory(&collector->windows) + bytes)
+               ? positions
+               : &none;
+}
+
+// Joins the term hits that overlap, and gives each hit its window.
+static void add_windows(Task *task, Collector *collector) {
+    const Layout *layout = &collector->layout;
+    const TermHit *hits = collector->term_hits.items;
+    size_t count = collector->term_hits.count;
+    for (size_t i = 0, turn = 0; i < count && task_tick(task, turn++);) {
+        uint32_t start = hits[i].first_word, end = hits[i].last_word + 1;
+        size_t value = layout_value_at(layout, start);
+        uint32_t value_end = layout_value_end(layout, value);
+        for (i++; i < count && hits[i].first_word < MIN(end + collector->overlap, value_end); i++)
+            end = MAX(end, hits[i].last_word + 1);
+        uint32_t left = MIN(collector->reach.left, start - layout->starts.items[value]);
+        uint32_t right = MIN(collector->reach.right, value_end - MIN(value_end, end));
+        windows_add_hit(task, &collector->windows,
+                        (uint32_t[]){start - left, start, end, end + right});
+        collector->collocates->hits++;
+    }
+}
+
+static void take_document(Task *task, Collector *collector, uint32_t number) {
+    Windows *windows = &collector->windows;
+    Document document = document_read(task, collector->reader, number);
+    if (!task_ok(task) || !layout_decode(task, &collector->layout, document.layout))
+        return;
+    collector->layout.end = document.position_count;
+    collector->document = number;
+    if (!term_hits_find(task, collector->search.scoring.query,
+                        (AtomSource){positions_in_index, collector}, &collector->layout,
+                        &collector->term_hits) ||
+        collector->term_hits.count == 0 ||
+        !budget_allows(task, &collector->budget,
+                       windows_memory(windows) + (uint64_t)document.distinct_words * VISIT_BYTES +
+                           collector->term_hits.count * (sizeof(TermHit) + WINDOW_BYTES)))
+        return;
+    add_windows(task, collector);
+    windows_add_document(task, windows, collector->member->segment, collector->reader, number);
+    if (windows_memory(windows) > MIN(budget_left(&collector->budget) / WINDOWS_SHARE, INT32_MAX))
+        drain(task, collector);
+}
+
+// What it takes to gather the positions of the atoms that have several words.
+static uint64_t gathering_memory(const SnapshotAtoms *atoms, uint32_t member) {
+    uint64_t bytes = 0;
+    for (size_t atom = 0; atom < atoms->atom_count; atom++) {
+        const Numbers *tfs = &atom_in_member(atoms, member, atom)->tfs;
+        for (size_t i = 0; i < tfs->count; i++)
+            bytes += sizeof(size_t) + (uint64_t)tfs->items[i] * sizeof(uint32_t);
+    }
+    return bytes;
+}
+
+static void take_member(Task *task, Collector *collector, uint32_t member) {
+    Scoring *scoring = &collector->search.scoring;
+    uint64_t gathered = gathering_memory(&scoring->atoms, member);
+    if (!budget_spend(task, &collector->budget, gathered))
+        return;
+    collector->member = collector->search.files.lanes[member].member;
+    collector->reader = &collector->search.files.lanes[member].reader;
+    for (uint32_t atom = 0; atom < scoring->atoms.atom_count; atom++)
+        atom_cursor_open(&collector->atoms[atom], &scoring->atoms, member, atom, scoring->scale);
+    Matches found = {0};
+    uint32_t count = collector->member->segment->summary.documents;
+    for (uint32_t first = 0; first < count && task_poll(task); first += STRETCH) {
+        found.count = 0;
+        segment_find_all(task, scoring, member, first, MIN(count, first + STRETCH), &found);
+        for (size_t i = 0; i < found.count && task_ok(task); i++)
+            take_document(task, collector, found.items[i].document);
+    }
+    ARRAY_FREE(&found);
+    for (size_t atom = 0; atom < scoring->atoms.atom_count; atom++)
+        atom_cursor_close(&collector->atoms[atom]);
+    snapshot_atoms_forget_positions(&scoring->atoms, member);
+    collector->budget.spent -= gathered;
+    drain(task, collector);
+}
+
+static int compare_rows(const void *a, const void *b) {
+    const Collocate *left = a, *right = b;
+    return left->log_dice == right->log_dice ? bytes_compare(left->word, right->word)
+                                             : ORDER(right->log_dice, left->log_dice);
+}
+
+static void rank(Task *task, Collocates *collocates, WordScan *scan) {
+    for (size_t i = 0; i < collocates->rows.count && task_tick(task, i); i++) {
+        Collocate *row = &collocates->rows.items[i];
+        row->word = string_at(&collocates->words.strings, i);
+        row->total = word_scan_find(task, scan, row->word) ? word_scan_count(task, scan).total : 0;
+        row->log_dice =
+            14 + log2(2 * (double)row->together / ((double)collocates->hits + (double)row->total));
+    }
+    if (task_ok(task))
+        SORT(task, &collocates->rows, compare_rows);
+}
+
+bool collocates_find(Task *task, Collocates *collocates, const Setup *setup,
+                     const Snapshot *snapshot, const Query *query, Reach reach) {
+    Collector collector = {collocates, reach, overlap_of_words(setup),
+                           .budget = {setup->build.memory, .remedy = ", or narrow the query"}};
+    collocates->tokens = snapshot_totals(snapshot).tokens;
+    search_open(task, &collector.search, query, snapshot, NULL);
+    collector.atoms =
+        budget_allocate(task, &collector.budget, atom_count(&query->atoms), sizeof(AtomCursor));
+    for (uint32_t member = 0;
+         member < snapshot->members.count && collector.search.scoring.root && task_ok(task);
+         member++)
+        take_member(task, &collector, member);
+    rank(task, collocates, &collector.search.scoring.atoms.scan);
+    search_close(&collector.search);
+    free(collector.atoms);
+    layout_free(&collector.layout);
+    ARRAY_FREE(&collector.term_hits);
+    windows_free(&collector.windows);
+    return task_ok(task);
+}
+
+void collocates_free(Collocates *collocates) {
+    string_set_free(&collocates->words);
+    ARRAY_FREE(&collocates->rows);
+    *collocates = (Collocates){0};
+}
+
+static double expected(const Collocates *collocates, const Collocate *row) {
+    return (double)collocates->hits * (double)row->total / (double)collocates->tokens;
+}
+
+double collocate_mutual_information(const Collocates *collocates, const Collocate *row) {
+    return log2((double)row->together / expected(collocates, row));
+}
+
+double collocate_t_score(const Collocates *collocates, const Collocate *row) {
+    return ((double)row->together - expected(collocates, row)) / sqrt((double)row->together);
+}

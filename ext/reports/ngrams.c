@@ -1,0 +1,249 @@
+#include "reports/ngrams.h"
+
+#include "base/sort.h"
+
+// Each part costs a scan of the whole text, so there are about MOST_PARTS at worst. Otherwise a
+// part's starts and their spare take a quarter of the memory that is left.
+#ifndef INVINDEX_TINY_BLOCKS
+enum { MOST_PARTS = 64, MEMORY_FOR_A_START = 32, STRETCH = 1 << 16 };
+#else
+enum { MOST_PARTS = 5, MEMORY_FOR_A_START = 1 << 22, STRETCH = 7 };
+#endif
+
+// The tightest loops poll between stretches. This gives the end of the next, or 0 on failure.
+static size_t stretch_end(Task *task, size_t from, size_t count) {
+    return from == 0 || task_poll(task) ? MIN(count, from + STRETCH) : 0;
+}
+
+static uint32_t word_count(const Ngrams *ngrams) {
+    return (uint32_t)ngrams->text.counts.count;
+}
+
+static bool make_room_for_parts(Task *task, Ngrams *ngrams, Budget *budget) {
+    uint64_t all = 0, commonest = 0;
+    for (size_t i = 0; i < word_count(ngrams); i++) {
+        all += ngrams->text.counts.items[i].total;
+        commonest = MAX(commonest, ngrams->text.counts.items[i].total);
+    }
+    uint64_t least = MAX(commonest, all / MOST_PARTS);
+    ngrams->capacity = MIN(all, MAX(least, budget_left(budget) / MEMORY_FOR_A_START));
+    ngrams->starts = budget_allocate(task, budget, ngrams->capacity + 1, sizeof(uint32_t));
+    ngrams->spare = budget_allocate(task, budget, ngrams->capacity + 1, sizeof(uint32_t));
+    ngrams->buckets = budget_allocate(task, budget, word_count(ngrams) + 2, sizeof(uint32_t));
+    return task_ok(task);
+}
+
+static void gather_starts(Task *task, Ngrams *ngrams) {
+    const uint32_t *numbers = ngrams->text.numbers;
+    uint32_t *starts = ngrams->starts, before = ngrams->n - 1, in_a_row = 0;
+    uint32_t first = ngrams->first_word + 1, width = ngrams->end_word - ngrams->first_word;
+    size_t count = 0;
+    for (size_t i = 0, end; i < (end = stretch_end(task, i, ngrams->text.length));)
+        for (; i < end; i++) {
+            in_a_row = numbers[i] ? in_a_row + 1 : 0;
+            starts[count] = (uint32_t)i - before;
+            count += in_a_row > before && numbers[i - before] - first < width;
+        }
+    ngrams->count = count;
+}
+
+// Starts that have the same word at this distance keep their order.
+static void sort_by_word(Task *task, Ngrams *ngrams, uint32_t distance) {
+    const uint32_t *numbers = ngrams->text.numbers + distance;
+    uint32_t *starts = ngrams->starts, *sorted = ngrams->spare, *buckets = ngrams->buckets;
+    size_t words = word_count(ngrams);
+    memset(buckets, 0, (words + 2) * sizeof *buckets);
+    for (size_t i = 0, end; i < (end = stretch_end(task, i, ngrams->count));)
+        for (; i < end; i++)
+            buckets[numbers[starts[i]] + 1]++;
+    for (size_t number = 1; number <= words; number++)
+        buckets[number] += buckets[number - 1];
+    for (size_t i = 0, end; task_ok(task) && i < (end = stretch_end(task, i, ngrams->count));)
+        for (; i < end; i++)
+            sorted[buckets[numbers[starts[i]]]++] = starts[i];
+    ngrams->starts = sorted;
+    ngrams->spare = starts;
+}
+
+static bool next_part(Task *task, Ngrams *ngrams) {
+    if (ngrams->end_word == word_count(ngrams))
+        return false;
+    ngrams->first_word = ngrams->end_word;
+    const WordCounts *counts = ngrams->text.counts.items;
+    for (uint64_t room = ngrams->capacity;
+         ngrams->end_word < word_count(ngrams) && counts[ngrams->end_word].total <= room;)
+        room -= counts[ngrams->end_word++].total;
+    gather_starts(task, ngrams);
+    for (uint32_t distance = ngrams->n; distance-- > 0 && ngrams->count > 0 && task_poll(task);)
+        sort_by_word(task, ngrams, distance);
+    ngrams->at = 0;
+    return task_ok(task);
+}
+
+static inline bool runs_are_equal(const uint32_t *a, const uint32_t *b, uint32_t n) {
+    uint32_t difference = 0;
+    for (uint32_t i = 0; i < n; i++)
+        difference |= a[i] ^ b[i];
+    return difference == 0;
+}
+
+// Passes the starts of the next n-gram in the order of words. They end at `ngrams->at`. Returns
+// how many they are, or 0 if there is none.
+static inline size_t pass_group(Task *task, Ngrams *ngrams) {
+    enum { AHEAD = 16 };
+    while (ngrams->at == ngrams->count)
+        if (!next_part(task, ngrams))
+            return 0;
+    const uint32_t *numbers = ngrams->text.numbers, *starts = ngrams->starts;
+    size_t first = ngrams->at, at = first;
+    do {
+        __builtin_prefetch(numbers + starts[MIN(at + AHEAD, ngrams->count - 1)]);
+        if (!task_tick(task, at++))
+            return 0;
+    } while (at < ngrams->count &&
+             runs_are_equal(numbers + starts[first], numbers + starts[at], ngrams->n));
+    ngrams->at = at;
+    return at - first;
+}
+
+// The starts are ascending. The last of them needs no search, and most groups have only two.
+static uint32_t count_documents(const NumberedText *text, const uint32_t *starts, size_t count) {
+    uint32_t df = 1;
+    for (size_t i = 0, next = 0; i + 1 < count; df += i < count) {
+        next = first_at_least(text->document_starts, next, text->document_count, starts[i] + 1);
+        i = first_at_least(starts, i + 1, count, text->document_starts[next]);
+    }
+    return df;
+}
+
+static void keep(Task *task, Ngrams *ngrams, Ngram ngram, Budget *budget) {
+    if (budget_spend(task, budget, 2 * sizeof ngram)) // sorting needs as much again
+        ARRAY_PUSH(task, &ngrams->kept, ngram);
+}
+
+static void keep_words(Task *task, Ngrams *ngrams, Budget *budget) {
+    const WordCounts *counts = ngrams->text.counts.items;
+    for (uint32_t i = 0; i < word_count(ngrams) && task_tick(task, i); i++)
+        keep(task, ngrams, (Ngram){counts[i].total, (uint32_t)counts[i].df, i}, budget);
+}
+
+static void keep_runs(Task *task, Ngrams *ngrams, uint64_t least, Budget *budget) {
+    for (size_t total; (total = pass_group(task, ngrams)) > 0;) {
+        const uint32_t *starts = ngrams->starts + ngrams->at - total;
+        if (total >= least)
+            keep(task, ngrams,
+                 (Ngram){total, count_documents(&ngrams->text, starts, total), starts[0]}, budget);
+    }
+    // A part that is the whole need not be sorted again.
+    if (ngrams->first_word > 0)
+        ngrams->count = ngrams->end_word = 0;
+    ngrams->at = 0;
+}
+
+// A radix sort, so equal totals keep their order.
+static void sort_by_total(Task *task, Ngrams *ngrams) {
+    size_t count = ngrams->kept.count;
+    uint64_t all_bits = 0;
+    for (size_t i = 0; i < count; i++)
+        all_bits |= ngrams->kept.items[i].total;
+    Ngram *spare = allocate(task, count, sizeof *spare);
+    for (unsigned shift = 0; spare && shift < 64 && all_bits >> shift && task_poll(task);
+         shift += 8) {
+        Ngram *items = ngrams->kept.items;
+        size_t next[257] = {0};
+        for (size_t i = 0; i < count; i++)
+            next[(~items[i].total >> shift & 255) + 1]++;
+        for (size_t digit = 1; digit < 256; digit++)
+            next[digit] += next[digit - 1];
+        for (size_t i = 0; i < count; i++)
+            spare[next[~items[i].total >> shift & 255]++] = items[i];
+        ngrams->kept.items = spare;
+        ngrams->kept.capacity = count;
+        spare = items;
+    }
+    free(spare);
+}
+
+// Runs sort as their words do, unless a word has a space or a byte that sorts before one.
+static bool sorts_as_words_do(const NumberedText *text) {
+    for (size_t i = 0; i < text->words.bytes.size; i++)
+        if (text->words.bytes.data[i] <= ' ')
+            return false;
+    return true;
+}
+
+typedef struct {
+    Task *task;
+    const Ngrams *ngrams;
+    Buffer left, right;
+} Speller;
+
+static int compare_spellings(const void *a, const void *b, void *context) {
+    Speller *speller = context;
+    ngram_spell(speller->task, speller->ngrams, a, &speller->left);
+    ngram_spell(speller->task, speller->ngrams, b, &speller->right);
+    return bytes_compare(buffer_bytes(&speller->left), buffer_bytes(&speller->right));
+}
+
+static void sort_by_spelling(Task *task, Ngrams *ngrams) {
+    Speller speller = {task, .ngrams = ngrams};
+    sort_items_with(task, ngrams->kept.items, ngrams->kept.count, sizeof(Ngram), compare_spellings,
+                    &speller);
+    buffer_free(&speller.left);
+    buffer_free(&speller.right);
+}
+
+bool ngrams_count(Task *task, Ngrams *ngrams, const Snapshot *snapshot, uint32_t n, uint64_t least,
+                  uint64_t memory) {
+    Budget budget = {memory, .remedy = ", or raise least"};
+    ngrams->n = n;
+    // No run is commoner than its rarest word.
+    if (!numbered_text_read(task, &ngrams->text, snapshot, least, n > 1, &budget))
+        return false;
+    if (n == 1) {
+        keep_words(task, ngrams, &budget);
+    } else if (make_room_for_parts(task, ngrams, &budget)) {
+        bool is_in_order = sorts_as_words_do(&ngrams->text);
+        ngrams->has_singles_to_come = least == 1 && is_in_order;
+        keep_runs(task, ngrams, least + ngrams->has_singles_to_come, &budget);
+        if (!is_in_order)
+            sort_by_spelling(task, ngrams);
+    }
+    sort_by_total(task, ngrams);
+    return task_ok(task);
+}
+
+bool ngrams_next(Task *task, Ngrams *ngrams, Ngram *ngram) {
+    if (ngrams->next_kept < ngrams->kept.count) {
+        *ngram = ngrams->kept.items[ngrams->next_kept++];
+        return true;
+    }
+    for (size_t total; ngrams->has_singles_to_come && (total = pass_group(task, ngrams)) > 0;)
+        if (total == 1) {
+            *ngram = (Ngram){1, 1, ngrams->starts[ngrams->at - 1]};
+            return true;
+        }
+    return false;
+}
+
+bool ngram_spell(Task *task, const Ngrams *ngrams, const Ngram *ngram, Buffer *out) {
+    const NumberedText *text = &ngrams->text;
+    if (ngrams->n == 1)
+        return buffer_set(task, out, string_at(&text->words, ngram->start));
+    out->size = 0;
+    for (uint32_t i = 0; i < ngrams->n; i++) {
+        if (i > 0)
+            buffer_append_byte(task, out, ' ');
+        buffer_append(task, out, string_at(&text->words, text->numbers[ngram->start + i] - 1));
+    }
+    return task_ok(task);
+}
+
+void ngrams_free(Ngrams *ngrams) {
+    numbered_text_free(&ngrams->text);
+    ARRAY_FREE(&ngrams->kept);
+    free(ngrams->starts);
+    free(ngrams->spare);
+    free(ngrams->buckets);
+    *ngrams = (Ngrams){0};
+}

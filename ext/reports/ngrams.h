@@ -1,0 +1,38 @@
+// Counts the runs of n words in a snapshot, and hands them out commonest first.
+//
+// A run is named by where it starts in the numbered text. A radix sort of the starts, a word at a
+// time, brings equal runs together in the order of their text. If memory is short it takes a part
+// of them at a time, by first word. Most runs occur once, and those come last and in that same
+// order. So only the others are kept, and the parts are gone through again if the rest are wanted.
+#pragma once
+
+#include "reports/numbered_text.h"
+
+enum { LONGEST_NGRAM = 8 };
+
+typedef struct {
+    uint64_t total;
+    uint32_t df;
+    uint32_t start; // in the numbered text; if n is 1, the word's index
+} Ngram;
+
+// It starts as zeros.
+typedef struct {
+    uint32_t n;
+    NumberedText text;
+    ARRAY(Ngram) kept;
+    size_t next_kept;
+    bool has_singles_to_come;
+    // The part in hand: the sorted starts of the runs whose first word is in a range.
+    uint32_t first_word, end_word;
+    uint32_t *starts, *spare, *buckets;
+    size_t count, capacity, at;
+} Ngrams;
+
+// `memory` is in bytes. If n is above 1, the snapshot must have positions.
+bool ngrams_count(Task *task, Ngrams *ngrams, const Snapshot *snapshot, uint32_t n, uint64_t least,
+                  uint64_t memory);
+bool ngrams_next(Task *task, Ngrams *ngrams, Ngram *ngram);
+// Replaces `out` with its words, joined by spaces.
+bool ngram_spell(Task *task, const Ngrams *ngrams, const Ngram *ngram, Buffer *out);
+void ngrams_free(Ngrams *ngrams);
