@@ -28,10 +28,11 @@ endef
 # $(call install_in,DIRECTORY,PREFIX,SHARED_LIBRARIES) is a recipe that installs $^. The last two
 # are for the pkg-config file.
 define install_in
-install -d "$(1)/lib/pkgconfig" "$(1)/include"
+install -d "$(1)/lib/pkgconfig" "$(1)/include" "$(1)/share/invindex/recipes"
 install -m 755 $(filter %.so,$^) "$(1)/lib"
 install -m 644 $(filter %.a,$^) "$(1)/lib"
 install -m 644 ext/invindex.h "$(1)/include"
+install -m 644 sql/recipes/*.sql "$(1)/share/invindex/recipes"
 { printf 'prefix=%s\nversion=%s\nshared_libraries=%s\n' '$(2)' $(VERSION) '$(3)'; \
 	cat packages/invindex.pc.in; } > "$(1)/lib/pkgconfig/invindex.pc"
 chmod 644 "$(1)/lib/pkgconfig/invindex.pc"
@@ -96,7 +97,7 @@ dist-wheel: $(DIST_FILES)
 	@INVINDEX_BUILD=build/dist $(MAKE_WHEEL) --wheel-dir dist
 
 dist-npm: $(DIST_FILES) packages/own-tables.sql
-	@cp -R packages/node build/staging && cp $^ build/staging/node
+	@cp -R packages/node build/staging && cp -R $^ sql/recipes build/staging/node
 	@cd build/staging/node && \
 		npm pkg set version=$(VERSION) "cpu[]=$$(node --print process.arch)" && \
 		npm pack --loglevel=error --pack-destination ../../../dist > /dev/null

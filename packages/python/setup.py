@@ -25,6 +25,9 @@ class BuildWithExtension(build_py):  # type: ignore[misc]
         subprocess.run(["make", "-s", f"-j{os.cpu_count()}", *MADE_FILES], cwd=ROOT, check=True)
         for name in [*MADE_FILES, "packages/own-tables.sql"]:
             shutil.copy(ROOT / name, os.path.join(self.build_lib, "sqlite_invindex"))
+        recipes = Path(self.build_lib, "sqlite_invindex/recipes")
+        shutil.rmtree(recipes, ignore_errors=True)
+        shutil.copytree(ROOT / "sql/recipes", recipes)
 
 
 STAGING.mkdir(parents=True, exist_ok=True)
