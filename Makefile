@@ -13,7 +13,7 @@ BASE_FLAGS = -std=c11 -D_GNU_SOURCE -Iext -Ibuild/generated -fPIC -pthread -ffp-
 STATIC_LIBRARIES := -Wl,-Bstatic -lutf8proc -lstemmer -lxxhash -lz -Wl,-Bdynamic
 SHARED_LIBRARIES := -larchive -lbz2 -llzma -lzstd -lxml2
 LIBRARIES := $(STATIC_LIBRARIES) $(SHARED_LIBRARIES) -lm
-SOURCES := $(wildcard ext/*.c ext/*/*.c)
+sources_for = $(wildcard ext/*.c ext/*/*.c ext/os/$(or $(1),posix)/*.c)
 GENERATED := build/generated/views.inc build/generated/format1-views.inc
 
 BUILD_PACKAGES := gcc libc6-dev pkgconf libsqlite3-dev libutf8proc-dev libstemmer-dev \
@@ -28,10 +28,11 @@ all: invindex.so
 invindex.so: build/release/invindex.so
 	cp --remove-destination $< $@
 
-# $(call variant,NAME,FLAGS[,COMPILER]) makes the rules for build/NAME/invindex.so, and sets
-# NAME_OBJECTS. With -DSQLITE_CORE among the flags, the objects are for static linking.
+# $(call variant,NAME,FLAGS[,COMPILER[,PLATFORM]]) makes the rules for build/NAME/invindex.so, and
+# sets NAME_OBJECTS. With -DSQLITE_CORE among the flags, the objects are for static linking. The
+# platform is a folder of ext/os.
 define variant
-$(1)_OBJECTS := $$(SOURCES:ext/%.c=build/$(1)/%.o)
+$(1)_OBJECTS := $$(patsubst ext/%.c,build/$(1)/%.o,$$(call sources_for,$(4)))
 build/$(1)/%.o: ext/%.c | $$(GENERATED) build/generated/has-libraries
 	@mkdir -p $$(@D)
 	@$(or $(3),$$(CC)) $$(BASE_FLAGS) $$(WARNINGS) $$(CPPFLAGS) $(2) -MMD -MP -c $$< -o $$@

@@ -55,11 +55,11 @@ build/sources/ready: scripts/unpack-sources.sh
 	@$(INSTALL_MISSING) $(SOURCE_PACKAGES)
 	@+$(MAKE_LIBRARIES) sources
 
-# $(call bundled,NAME,COMPILER[,ARCHIVER]) makes the rules for a build/NAME/invindex.so that holds
-# all of its libraries, and for THIRD-PARTY-NOTICES beside it. It sets NAME-static_OBJECTS too.
+# $(call bundled,NAME,COMPILER[,ARCHIVER[,PLATFORM]]) makes the rules for a build/NAME/invindex.so that
+# holds all of its libraries, and for THIRD-PARTY-NOTICES beside it. It sets NAME-static_OBJECTS too.
 define bundled
-$(call variant,$(1),$$(CFLAGS),$(2))
-$(call variant,$(1)-static,$$(CFLAGS) -DSQLITE_CORE,$(2))
+$(call variant,$(1),$$(CFLAGS),$(2),$(4))
+$(call variant,$(1)-static,$$(CFLAGS) -DSQLITE_CORE,$(2),$(4))
 build/$(1)/libraries.a build/$(1)/THIRD-PARTY-NOTICES &: build/sources/ready \
 		$$(wildcard packages/libraries/*.mk packages/libraries/*/*)
 	@+$$(MAKE_LIBRARIES) CC='$(2)' AR='$(or $(3),$$(AR))' OUT=build/$(1)
@@ -102,4 +102,5 @@ dist-npm: $(DIST_FILES) packages/own-tables.sql
 		npm pkg set version=$(VERSION) "cpu[]=$$(node --print process.arch)" && \
 		npm pack --loglevel=error --pack-destination ../../../dist > /dev/null
 
+include $(wildcard packages/targets/*.mk)
 include tests/packages/tests.mk
