@@ -62,8 +62,9 @@ demo:
 	@scripts/demo.sh "$$DIR"
 
 clean:
-	rm -rf build dist invindex.so
+	rm -rf build dist invindex.so invindex_icu.so
 
+include icu/icu.mk
 include tests/tests.mk
 include tests/words.mk
 include tests/apps.mk

@@ -1,5 +1,5 @@
 // For LD_PRELOAD: fails allocation number SCARCE_AT among those of the shared libraries that read
-// archives, which the linker's --wrap cannot reach. It says so on standard error.
+// archives or find words, which the linker's --wrap cannot reach. It says so on standard error.
 #include <dlfcn.h>
 #include <errno.h>
 #include <stdbool.h>
@@ -14,7 +14,8 @@ void *__libc_realloc(void *old, size_t size);
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 static bool fails_for(const void *caller) {
-    static const char *const libraries[] = {"/libarchive.", "/liblzma.", "/libbz2.", "/libzstd."};
+    static const char *const libraries[] = {"/libarchive.", "/liblzma.", "/libbz2.", "/libzstd.",
+                                            "/libicuuc."};
     static long count;
     const char *at = getenv("SCARCE_AT");
     Dl_info place;

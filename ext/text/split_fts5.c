@@ -40,9 +40,9 @@ static void create_instance(Task *task, Fts5Splitter *splitter, fts5_api *api, c
                             int count) {
     void *context = NULL;
     if (api->xFindTokenizer(api, words[0], &context, &splitter->methods) != SQLITE_OK) {
-        task_fail(task, SQLITE_ERROR,
-                  "no FTS5 tokenizer named '%s'; load the extension that provides it first",
-                  words[0]);
+        bool is_ours = sqlite3_stricmp(words[0], "icu") == 0;
+        task_fail(task, SQLITE_ERROR, "no FTS5 tokenizer named '%s'; load %s first", words[0],
+                  is_ours ? "the extension invindex_icu" : "the extension that provides it");
         return;
     }
     int code = would_crash_trigram(words, count)
