@@ -1,10 +1,10 @@
 -- Two-cell log-likelihood: the word's count in the file, and its count elsewhere, each against
 -- what an even spread would give.
+-- The WHERE makes idx give the pairs whose tf is 0 too, unless the query has no use for them.
 CREATE VIEW idx_keyness(word, file, tf, keyness) AS
-SELECT word, file, tf, invindex_keyness(tf, file_total, total - tf, tokens - file_total)
-FROM (SELECT w.word, w.total, f.file, f.file_total, coalesce(i.tf, 0) AS tf,
-             (SELECT tokens FROM idx_info) AS tokens
-      FROM idx_words AS w
-      CROSS JOIN idx_files AS f
-      LEFT JOIN idx AS i ON i.word = w.word AND i.file = f.file
-      WHERE f.status = 'indexed')
+SELECT i.word, i.file, i.tf,
+       invindex_keyness(i.tf, i.file_total, w.total - i.tf,
+                        (SELECT tokens FROM idx_info) - i.file_total)
+FROM idx AS i
+CROSS JOIN idx_words AS w ON w.word = i.word
+WHERE i.invindex_rows = 'with zeros'
