@@ -6,6 +6,8 @@
 // exact bound on scores.
 #pragma once
 
+#include "base/portable_log.h"
+
 #include <math.h>
 #include <stdint.h>
 
@@ -24,7 +26,7 @@ typedef struct {
 } Scale;
 
 static inline double bm25_idf(double files, double df) {
-    return log(1 + (files - df + 0.5) / (df + 0.5));
+    return portable_log(1 + (files - df + 0.5) / (df + 0.5));
 }
 
 static inline double bm25_strength(ColumnScale column, double tf, double length) {

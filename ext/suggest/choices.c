@@ -1,11 +1,11 @@
 #include "suggest/choices.h"
 
+#include "base/portable_log.h"
+
 #include "base/sort.h"
 #include "base/sql.h"
 #include "suggest/slips.h"
 #include "text/utf8.h"
-
-#include <math.h>
 
 // In characters: from which length a word gets one edit, two, and one in a beginning.
 enum { SHORTEST_CORRECTED = 2, SHORTEST_WITH_TWO_EDITS = 4, SHORTEST_CORRECTED_BEGINNING = 4 };
@@ -15,7 +15,7 @@ static const double WEIGHT_OF_RARITY = 0.85;
 
 double rarity_of(const Lexicon *lexicon, uint64_t files) {
     double all = (double)snapshot_totals(lexicon->snapshot).files;
-    return WEIGHT_OF_RARITY * log((all + 1) / (double)MAX(files, 1));
+    return WEIGHT_OF_RARITY * portable_log((all + 1) / (double)MAX(files, 1));
 }
 
 static void add_choice(Task *task, Choices *choices, Bytes text, Choice choice) {

@@ -167,7 +167,7 @@ set SCENARIOS [list \
         SELECT * FROM invindex_collocates('idx', 'pl* OR "dried figs" OR pear NEAR lime', 2, 3)}
     passages-of-files start_with_files {
         SELECT invindex_snippet('idx', file, 'pear OR cafe', 3) FROM idx_search('pear');
-        SELECT * FROM idx_concordance('pac* OR fig', 2)}
+        SELECT *, line, line_text, left1, right3 FROM idx_concordance('pac* OR fig', 2)}
     passages-of-rows {start_with_notes $CHANGE_NOTES} {
         SELECT invindex_snippet('idx', 1, 'plum NEAR pear', 5, 'html'),
                invindex_highlight('idx', 'Ripe <plums>', '"ripe plum" OR ri*');
