@@ -27,8 +27,10 @@ static Extension extension_of(Bytes file) {
 
 // `list` is parted by spaces.
 static bool is_among(const Extension *extension, const char *list) {
-    for (size_t size; (size = strcspn(list, " ")) > 0; list += size + (list[size] == ' '))
-        if (size == extension->size && memcmp(list, extension->text, size) == 0)
+    size_t size = extension->size;
+    for (const char *at = list; size > 0 && (at = strchr(at, extension->text[0])) && *at; at++)
+        if ((at == list || at[-1] == ' ') && strncmp(at, extension->text, size) == 0 &&
+            strcspn(at, " ") == size)
             return true;
     return false;
 }

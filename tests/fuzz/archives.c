@@ -94,8 +94,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     require_same_rows(db, "SELECT * FROM idx_files", "SELECT * FROM built_files", NO_VALUE);
     require_same_rows(db, "SELECT * FROM idx", "SELECT * FROM built", NO_VALUE);
     require_true(db,
-                 "SELECT count(*) = total(NOT instr(file || '/', '/../') AND (status <> 'indexed' "
-                 "OR is_utf8(invindex_text('idx', file)))) FROM idx_files",
+                 "SELECT count(*) = total(NOT instr(file || '/', '/../') AND iif(status = "
+                 "'indexed', is_utf8(invindex_text('idx', file)), 1)) FROM idx_files",
                  NO_VALUE);
     return 0;
 }

@@ -40,18 +40,19 @@ proc tar_of {members} {
 
 # As MS-DOS would write it. The flag 0x800 says that names are UTF-8.
 proc zip_of {members {flags 0}} {
-    lassign {} data directory
+    lassign {0} offset data directory
     foreach {name bytes} $members {
         set deflated [zlib deflate $bytes]
         set fields [binary format sssiiiiss 20 $flags 8 0x210000 [zlib crc32 $bytes] \
                         [string length $deflated] [string length $bytes] [string length $name] 0]
         append directory PK\1\2 [binary format s 20] $fields \
-            [binary format sssii 0 0 0 0 [string length $data]] $name
+            [binary format sssii 0 0 0 0 $offset] $name
         append data PK\3\4 $fields $name $deflated
+        incr offset [expr {30 + [string length $name] + [string length $deflated]}]
     }
     set count [expr {[llength $members] / 2}]
     string cat $data $directory PK\5\6 [binary format ssssiis 0 0 $count $count \
-        [string length $directory] [string length $data] 0]
+        [string length $directory] $offset 0]
 }
 
 # Of the kind that the name says.
