@@ -105,6 +105,9 @@ bool settings_parse_query(Task *task, const Settings *settings, Setup *setup, St
     QueryRules rules = {setup->analyzer,
                         &setup->table.columns,
                         .hangul_is_prefix = words->tokenizer == TOKENIZER_UNICODE,
+                        .splits_by_dictionary =
+                            words->tokenizer == TOKENIZER_FTS5 &&
+                            sqlite3_stricmp(name_at(&setup->fts5_arguments, 0), "icu") == 0,
                         .has_forms = words->stemmer != NULL,
                         .has_plain_stems = words->stemmer && words->folds_accents,
                         .has_positions = setup->build.keeps.positions,

@@ -1,7 +1,6 @@
 #include "suggest/choices.h"
 
 #include "base/portable_log.h"
-
 #include "base/sort.h"
 #include "base/sql.h"
 #include "suggest/slips.h"

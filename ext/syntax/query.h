@@ -76,8 +76,9 @@ typedef struct {
     Analyzer *analyzer;
     const StringList *columns; // names with their final NUL
     bool hangul_is_prefix;
-    bool has_forms;       // words are stemmed, and also indexed as they were written
-    bool has_plain_stems; // words are both stemmed and folded: see text/aliases.h
+    bool splits_by_dictionary; // as ICU does, in scripts without spaces
+    bool has_forms;            // words are stemmed, and also indexed as they were written
+    bool has_plain_stems;      // words are both stemmed and folded: see text/aliases.h
     bool has_positions;
     Syntax syntax;
     TermsNeeded needed; // of those with no operator between them

@@ -137,6 +137,33 @@ static void add_typos(const Reading *reading) {
         add_row(reading, (Reach){.completes = true, .edits = edits}, ONE_EDIT / (float)edits);
 }
 
+static bool touches_next(const TypedWords *words, uint32_t word) {
+    return words->list.items[word].end == words->list.items[word + 1].offset;
+}
+
+// A dictionary does not recognise half a word, and may split it. So a prefix is also read together
+// with the words that touch it.
+static void add_longer_prefixes(const Reading *reading) {
+    enum { MOST_PIECES = 8 };
+    TypedWords *words = &reading->reader->words;
+    Buffer *written = &reading->reader->written;
+    uint32_t end = reading->typed.end;
+    if (!words->rules->splits_by_dictionary || !words->list.items[end - 1].has_star)
+        return;
+    for (uint32_t first = end - 1; first-- > reading->typed.first && end - first <= MOST_PIECES &&
+                                   touches_next(words, first);) {
+        written->size = 0;
+        for (uint32_t word = first; word < end; word++)
+            buffer_append(reading->task, written, typed_as_written(words, word));
+        set_row(reading, first);
+        append_form(reading, buffer_bytes(written));
+        if (!task_ok(reading->task))
+            return;
+        words->list.items[typed_count(words) - 1].has_star = true;
+        add_row(reading, COMPLETED, NO_EDIT);
+    }
+}
+
 static bool may_be_completed(const Reading *reading) {
     const TypedWords *words = &reading->reader->words;
     for (uint32_t word = reading->typed.first; word < reading->typed.end; word++)
@@ -160,6 +187,7 @@ uint32_t readings_make(Reader *reader, WordRange typed, Surroundings surrounding
         if (typed.end - typed.first > 1)
             add_row(&reading, (Reach){.completes = true}, NO_EDIT);
         widest = add_row(&reading, COMPLETED, NO_EDIT);
+        add_longer_prefixes(&reading);
     }
     if (widest.term == NOT_IN_SET)
         return tree_readings(&reader->tree, base, false);

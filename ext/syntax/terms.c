@@ -98,9 +98,13 @@ static uint32_t make_atom(Task *task, const Draft *draft, size_t index, bool is_
     WordRole role = words->list.items[word].role;
     if (role == ROLE_PUNCTUATION)
         atom_add_part(task, atoms, (AtomPart){.kind = PART_WORD}, typed_alias(words, word));
-    else if (role == ROLE_PATTERN || role == ROLE_FORM)
-        atom_add_part(task, atoms, (AtomPart){.kind = role == ROLE_FORM ? PART_WORD : PART_PATTERN},
-                      typed_form(words, word));
+    else if (role == ROLE_PATTERN)
+        atom_add_part(task, atoms, (AtomPart){.kind = PART_PATTERN}, typed_form(words, word));
+    else if (role == ROLE_FORM)
+        atom_add_part(
+            task, atoms,
+            (AtomPart){.kind = words->list.items[word].has_star ? PART_PREFIX : PART_WORD},
+            typed_form(words, word));
     else
         add_words_in_reach(task, draft, word, is_alone);
     return atom_finish(task, atoms);
