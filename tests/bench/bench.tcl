@@ -7,7 +7,7 @@ encoding system utf-8
 
 set HERE [file dirname [file normalize [info script]]]
 set ROOT [file dirname [file dirname $HERE]]
-set PARTS {lucene search shapes spelling relevance keystrokes linux archive small lines memory lookups growth writes html}
+set PARTS {lucene search shapes spelling relevance keystrokes linux archive small lines memory reports lookups growth writes html}
 
 set parts [lassign $argv directory]
 foreach part $parts {
@@ -20,7 +20,8 @@ file mkdir $directory
 set WORK [file normalize $directory]
 
 foreach file {
-    measure corpora queries report chart builds archive memory search lucene lookups live shapes search-box html
+    measure corpora queries report chart builds archive memory search lucene lookups live shapes search-box
+    reports html
 } {
     source $HERE/$file.tcl
 }

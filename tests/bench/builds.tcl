@@ -144,13 +144,8 @@ proc compare_gcide_builds {} {
 }
 
 proc compare_folio_builds {} {
-    set folio [expr {[info exists ::env(INVINDEX_FOLIO)] ? $::env(INVINDEX_FOLIO)
-        : "$::ROOT/../shared/folio"}]
-    if {![file isdirectory $folio]} {
-        puts "The First Folio: skipped"
-        return
-    }
-    set folio [file normalize $folio]
+    set folio [folio_directory]
+    if {$folio eq {}} return
     warm $folio
     set time [alternate {
         fts5 {median_of 3 {build_fts5 $::WORK/scratch-fts5.db $folio}}

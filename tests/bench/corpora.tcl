@@ -26,6 +26,17 @@ proc linux_directory {} {
     }
 }
 
+# Nothing, if the plays are not found.
+proc folio_directory {} {
+    set folio [expr {[info exists ::env(INVINDEX_FOLIO)] ? $::env(INVINDEX_FOLIO)
+        : "$::ROOT/../shared/folio"}]
+    if {![file isdirectory $folio]} {
+        puts "The First Folio: skipped"
+        return
+    }
+    file normalize $folio
+}
+
 proc distinct_words_directory {} {
     cached distinct-words {
         file mkdir $draft
