@@ -12,6 +12,14 @@ BASE_FLAGS = -std=c11 -D_GNU_SOURCE -Iext -Ibuild/generated -fPIC -pthread -ffp-
 	-fvisibility=hidden $(LIBRARY_HEADERS)
 STATIC_LIBRARIES := -Wl,-Bstatic -lutf8proc -lstemmer -lxxhash -lz -Wl,-Bdynamic
 SHARED_LIBRARIES := -larchive -lbz2 -llzma -lzstd -lxml2
+EXPORTS := -Wl,--version-script=ext/exports.map
+PROCESSORS = $$(nproc)
+
+SYSTEM := $(shell uname -s)
+ifeq ($(SYSTEM),Darwin)
+include packages/homebrew.mk
+endif
+
 LIBRARIES := $(STATIC_LIBRARIES) $(SHARED_LIBRARIES) -lm
 sources_for = $(wildcard ext/*.c ext/*/*.c ext/os/$(or $(1),posix)/*.c)
 GENERATED := build/generated/views.inc build/generated/format1-views.inc
@@ -20,13 +28,15 @@ BUILD_PACKAGES := gcc libc6-dev pkgconf libsqlite3-dev libutf8proc-dev libstemme
 	libxxhash-dev zlib1g-dev libarchive-dev libbz2-dev liblzma-dev libzstd-dev libxml2-dev
 INSTALL_MISSING := scripts/install-missing.sh
 
+.DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
 .PHONY: all demo clean
 
 all: invindex.so
 
-invindex.so: build/release/invindex.so
-	cp --remove-destination $< $@
+# A program may have the old file mapped, so it is replaced and not overwritten.
+invindex.so invindex.dylib: build/release/invindex.so
+	rm -f $@ && cp $< $@
 
 # $(call variant,NAME,FLAGS[,COMPILER[,PLATFORM]]) makes the rules for build/NAME/invindex.so, and
 # sets NAME_OBJECTS. With -DSQLITE_CORE among the flags, the objects are for static linking. The
@@ -38,7 +48,7 @@ build/$(1)/%.o: ext/%.c | $$(GENERATED) build/generated/has-libraries
 	@$(or $(3),$$(CC)) $$(BASE_FLAGS) $$(WARNINGS) $$(CPPFLAGS) $(2) -MMD -MP -c $$< -o $$@
 build/$(1)/invindex.so: $$($(1)_OBJECTS) ext/exports.map
 	@echo "linking $$@"
-	@$(or $(3),$$(CC)) -shared -pthread $(2) $$(LDFLAGS) -Wl,--version-script=ext/exports.map \
+	@$(or $(3),$$(CC)) -shared -pthread $(2) $$(LDFLAGS) $$(EXPORTS) \
 		$$($(1)_OBJECTS) $$(LIBRARIES) -o $$@
 -include $$($(1)_OBJECTS:.o=.d)
 endef
@@ -58,11 +68,11 @@ $(GENERATED): scripts/embed-views.sh
 
 demo:
 	@$(INSTALL_MISSING) $(BUILD_PACKAGES) sqlite3
-	@$(MAKE) --no-print-directory -j$$(nproc) invindex.so
+	@$(MAKE) --no-print-directory -j$(PROCESSORS) all
 	@scripts/demo.sh "$$DIR"
 
 clean:
-	rm -rf build dist invindex.so invindex_icu.so
+	rm -rf build dist invindex.so invindex.dylib invindex_icu.so
 
 include icu/icu.mk
 include tests/tests.mk
@@ -72,5 +82,9 @@ include tests/lint.mk
 include tests/host/host.mk
 include tests/coverage.mk
 include tests/fuzz/fuzz.mk
-include packages/packages.mk
+include packages/install.mk
 include tests/search-page/page.mk
+# The packages are built on Debian, and their rules need a newer make than Apple's.
+ifneq ($(SYSTEM),Darwin)
+include packages/packages.mk
+endif

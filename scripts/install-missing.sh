@@ -21,4 +21,4 @@ as_root() {
 as_root apt-get update -qq
 # shellcheck disable=SC2086 # one word for each package
 as_root env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -qq --yes --no-install-recommends $missing > /dev/null
+    apt-get install -qq -o DPkg::Lock::Timeout=300 --yes --no-install-recommends $missing > /dev/null

@@ -3,7 +3,7 @@
 TEST_PACKAGES := $(BUILD_PACKAGES) sqlite3 tcl libsqlite3-tcl bzip2 xz-utils zstd zip unzip
 TINY := -DINVINDEX_TINY_BLOCKS
 SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
-PARALLEL_MAKE = $(MAKE) --no-print-directory -j$$(nproc)
+PARALLEL_MAKE = $(MAKE) --no-print-directory -j$(PROCESSORS)
 # Runs the suite, or only FILES='tests/a.test tests/b.test', against each extension named.
 RUN_SUITE = tclsh tests/all.tcl $(FILES)
 
@@ -17,7 +17,7 @@ build/static/kernel-test: tests/kernel.c $(filter build/static/base/% build/stat
 
 TEST_PROGRAMS += build/static/vectors-test
 
-build/static/vectors-test: tests/vectors.c build/static/base/bitpack.o build/static/base/vectors.o
+build/static/vectors-test: tests/vectors.c $(addprefix build/static/base/,bitpack.o vectors.o x86.o)
 	@$(CC) $(BASE_FLAGS) $(WARNINGS) $(CFLAGS) $^ -o $@
 
 TEST_PROGRAMS += build/static/xxh3.so

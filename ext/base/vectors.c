@@ -1,6 +1,7 @@
 #include "base/vectors.h"
 
 #include "base/bitpack.h"
+#include "base/x86.h"
 
 static void unpack_plain(const uint8_t *packed, size_t count, unsigned width, uint32_t base,
                          uint32_t *values) {
@@ -60,7 +61,7 @@ AVX2 static void accumulate_avx2(uint32_t *values, size_t count, uint32_t base) 
 
 const Vectors *vectors_best(void) {
     static const Vectors avx2 = {unpack_avx2, accumulate_avx2};
-    return __builtin_cpu_supports("avx2") ? &avx2 : &VECTORS_PLAIN;
+    return x86_level() >= X86_AVX2 ? &avx2 : &VECTORS_PLAIN;
 }
 #else
 const Vectors *vectors_best(void) {

@@ -1,5 +1,7 @@
 #include "text/kernel.h"
 
+#include "base/x86.h"
+
 static bool is_in_class(const AsciiClass *class, uint8_t byte) {
     for (unsigned i = 0; i < class->range_count; i++)
         if (byte >= class->first[i] && byte <= class->last[i])
@@ -26,11 +28,8 @@ void kernel_plain(const AsciiClass *class, const uint8_t *text, size_t size, Asc
 
 Kernel *kernel_best(void) {
 #if defined(__x86_64__)
-    bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-                    __builtin_cpu_supports("popcnt");
-    if (has_avx2 && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi2"))
-        return kernel_avx512;
-    return has_avx2 ? kernel_avx2 : kernel_sse2;
+    X86Level level = x86_level();
+    return level == X86_AVX512 ? kernel_avx512 : level == X86_AVX2 ? kernel_avx2 : kernel_sse2;
 #elif defined(__aarch64__)
     return kernel_neon;
 #else

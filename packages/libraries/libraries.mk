@@ -14,6 +14,7 @@ PACKAGES := utf8proc snowball xxhash zlib bzip2 xz-utils libzstd libarchive libx
 # A notice is Debian's, which names every holder, unless that also covers programs under the GPL.
 
 utf8proc_FILES := utf8proc
+utf8proc_FLAGS := -DUTF8PROC_STATIC
 utf8proc_HEADERS := utf8proc.h
 utf8proc_NOTICE := debian/copyright
 
@@ -26,7 +27,8 @@ xxhash_HEADERS := xxhash.h
 xxhash_NOTICE := LICENSE
 
 zlib_FILES := adler32 crc32 inffast inflate inftrees zutil
-zlib_FLAGS := -DHAVE_HIDDEN
+# It takes macOS for the old Mac OS, which had no fdopen.
+zlib_FLAGS := -w -DHAVE_HIDDEN -Dfdopen=fdopen
 zlib_HEADERS := zlib.h zconf.h
 zlib_NOTICE := LICENSE
 
@@ -49,7 +51,7 @@ xz-utils_NOTICE := COPYING
 
 libzstd_FILES := lib/decompress/* \
 	$(addprefix lib/common/,entropy_common error_private fse_decompress xxhash zstd_common)
-libzstd_FLAGS := -DZSTD_DISABLE_ASM -DZSTD_TRACE=0
+libzstd_FLAGS := -DZSTD_DISABLE_ASM -DZSTD_TRACE=0 -DZSTDLIB_VISIBLE= -DZSTDERRORLIB_VISIBILITY=
 libzstd_HEADERS := lib/zstd.h lib/zstd_errors.h
 libzstd_NOTICE := LICENSE
 

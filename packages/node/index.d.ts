@@ -3,7 +3,7 @@ export interface Database {
   loadExtension(path: string): unknown;
 }
 
-/** The absolute path of the extension. */
+/** The absolute path of the extension. Throws if the package has none for this platform. */
 export function getLoadablePath(): string;
 
 /** Adds invindex to a connection. */

@@ -1,6 +1,7 @@
 """Builds the extension with the checkout's Makefile, and puts it in the package.
 
-It links the system's libraries, unless INVINDEX_BUILD names another build, as `make dist` does.
+It links the system's libraries, unless INVINDEX_LIBRARY names an extension that is already built,
+and INVINDEX_WHEEL_TAG its platform, as `make dist` does.
 """
 
 import os
@@ -14,16 +15,18 @@ from setuptools import setup
 from setuptools.command.build_py import build_py
 
 ROOT = Path(__file__).resolve().parents[2]
-STAGING = ROOT / "build/staging/python"
-BUILD = os.environ.get("INVINDEX_BUILD", "build/release")
-MADE_FILES = [f"{BUILD}/invindex.so", f"{BUILD}/THIRD-PARTY-NOTICES"]
+PLATFORM = os.environ.get("INVINDEX_WHEEL_TAG", sysconfig.get_platform())
+STAGING = ROOT / "build/staging/python" / PLATFORM
+LIBRARY = Path(os.environ.get("INVINDEX_LIBRARY", "build/release/invindex.so"))
+MADE_FILES = [LIBRARY, LIBRARY.with_name("THIRD-PARTY-NOTICES")]
 
 
 class BuildWithExtension(build_py):  # type: ignore[misc]
     def run(self) -> None:
         super().run()
-        subprocess.run(["make", "-s", f"-j{os.cpu_count()}", *MADE_FILES], cwd=ROOT, check=True)
-        for name in [*MADE_FILES, "packages/own-tables.sql"]:
+        if "INVINDEX_LIBRARY" not in os.environ:
+            subprocess.run(["make", "-s", f"-j{os.cpu_count()}", *MADE_FILES], cwd=ROOT, check=True)
+        for name in [*MADE_FILES, Path("packages/own-tables.sql")]:
             shutil.copy(ROOT / name, os.path.join(self.build_lib, "sqlite_invindex"))
         recipes = Path(self.build_lib, "sqlite_invindex/recipes")
         shutil.rmtree(recipes, ignore_errors=True)
@@ -39,6 +42,6 @@ setup(
         "build": {"build_base": str(STAGING)},
         "egg_info": {"egg_base": str(STAGING)},
         # SQLite loads the extension, not Python, so one wheel serves every Python on a platform.
-        "bdist_wheel": {"plat_name": sysconfig.get_platform()},
+        "bdist_wheel": {"plat_name": PLATFORM},
     },
 )

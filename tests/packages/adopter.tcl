@@ -3,6 +3,10 @@
 use verdicts
 
 regexp {INVINDEX_VERSION "([^"]+)"} [read_bytes $ROOT/ext/invindex.h] -> VERSION
+set TARGET linux-$tcl_platform(machine)
+set TARBALL $ROOT/dist/invindex-$VERSION-$TARGET.tar.gz
+set WHEEL $ROOT/dist/sqlite_invindex-$VERSION-py3-none-manylinux_2_17_$tcl_platform(machine).whl
+set NPM_PACKAGE $ROOT/dist/sqlite-invindex-$VERSION.tgz
 set PYTHON [setting PYTHON python3]
 set env(CHECKOUT) $ROOT
 set env(PIP_NO_INDEX) 1

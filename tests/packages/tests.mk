@@ -9,7 +9,7 @@ RUN_PACKAGE_TESTS = MAKEFLAGS= PYTHON=$(PYTHON) tclsh tests/all.tcl build/releas
 NODE_MODULES := build/node/node_modules
 BETTER_SQLITE := $(NODE_MODULES)/better-sqlite3/build/Release/better_sqlite3.node
 
-.PHONY: test-packages lint-packages test-arm64 test-spark
+.PHONY: test-packages lint-packages test-spark
 
 build/node/package.json: tests/packages/package.json
 	@$(INSTALL_NPM)
@@ -40,26 +40,6 @@ lint-packages: build/node/package.json
 		packages/python samples/python samples/search-page
 	$(NODE_MODULES)/.bin/tsc --project tests/packages/tsconfig.json
 
-ARM64_CC := aarch64-linux-gnu-gcc
-ARM64_ROOT := build/arm64-root
-
-$(eval $(call bundled,arm64,$$(ARM64_CC),aarch64-linux-gnu-ar))
-
-$(ARM64_ROOT):
-	@scripts/unpack-foreign.sh arm64 $@ libsqlite3-dev sqlite3 libsqlite3-0 libreadline8 libtinfo6 \
-		zlib1g
-
-build/arm64-static/kernel-test: tests/kernel.c \
-		$(filter $(addprefix build/arm64-static/,base/% os/% text/%),$(arm64-static_OBJECTS))
-	@$(ARM64_CC) $(BASE_FLAGS) $(WARNINGS) $(CFLAGS) $^ $(LIBRARIES) \
-		-L$(ARM64_ROOT)/usr/lib/aarch64-linux-gnu -lsqlite3 -o $@
-
-test-arm64:
-	@$(INSTALL_MISSING) $(TEST_PACKAGES) gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
-	@$(MAKE) --no-print-directory $(ARM64_ROOT)
-	@$(PARALLEL_MAKE) build/release/invindex.so build/arm64/invindex.so \
-		build/arm64-static/kernel-test
-	@$(RUN_PACKAGE_TESTS) tests/packages/arm64.test
 
 build/spark:
 	micromamba create --yes --quiet --prefix $(abspath $@) --channel conda-forge pyspark=4 pip

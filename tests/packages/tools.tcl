@@ -15,8 +15,7 @@ set SHELL [auto_execok $SHELL]
 proc start_with {python} {
     set ::env(PYTHONPATH) $::SCRATCH/site
     if {![file exists $::SCRATCH/site]} {
-        exec $::PYTHON -m pip install --quiet --target $::SCRATCH/site \
-            {*}[glob $::ROOT/dist/*.whl] 2>@1
+        exec $::PYTHON -m pip install --quiet --target $::SCRATCH/site $::WHEEL 2>@1
         file mkdir $::SCRATCH/bin
         file link -symbolic $::SCRATCH/bin/python [auto_execok $::PYTHON]
     }

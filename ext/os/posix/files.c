@@ -10,8 +10,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+enum { PASS_THROUGH = O_RDONLY | O_DIRECTORY };
+#define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
+#else
 // Opens a directory that may be passed through, even if it may not be listed.
 enum { PASS_THROUGH = O_PATH | O_DIRECTORY };
+#endif
 
 // The host's signal handlers can cut any call short, on a network file system even stat.
 #define UNTIL_UNINTERRUPTED(result, call, failure)                                                 \
@@ -80,8 +86,15 @@ const char *path_within_limit(Task *task, const char *path, Handle directory, co
                               Buffer *room) {
     if (strlen(path) < PATH_MAX)
         return path;
-    char start[32];
+    char start[64];
+#ifdef __APPLE__
+    FileFacts facts;
+    if (!os_ok(facts_of_handle(directory, &facts)))
+        return path;
+    snprintf(start, sizeof start, "/.vol/%llu/%llu/", facts.id.device, facts.id.inode);
+#else
     snprintf(start, sizeof start, "/proc/self/fd/%d/", descriptor_of(directory));
+#endif
     buffer_set(task, room, bytes_of(start));
     buffer_append_text(task, room, name);
     return buffer_string(room);
@@ -96,9 +109,14 @@ OsError open_root(const char *path, Handle *root) {
 static size_t hop_size(Bytes path, bool is_one_part) {
     if (!is_one_part && path.size < PATH_MAX)
         return path.size;
-    const uint8_t *slash =
-        is_one_part ? memchr(path.data, '/', path.size) : memrchr(path.data, '/', PATH_MAX - 1);
-    return slash ? (size_t)(slash - path.data) : path.size;
+    if (is_one_part) {
+        const uint8_t *slash = memchr(path.data, '/', path.size);
+        return slash ? (size_t)(slash - path.data) : path.size;
+    }
+    for (size_t size = PATH_MAX - 1; size-- > 0;)
+        if (path.data[size] == '/')
+            return size;
+    return path.size;
 }
 
 static OsError open_hop(Handle from, Bytes path, int flags, Handle *opened) {

@@ -2,9 +2,11 @@
 
 #include "os/error.h"
 
+#include <errno.h>
 #include <locale.h>
 
 #ifdef __APPLE__
+#include <xlocale.h>
 #define UTF8_LOCALE "UTF-8"
 #else
 #define UTF8_LOCALE "C.UTF-8"
@@ -13,6 +15,9 @@
 bool utf8_locale_enter(Task *task, ThreadLocale *locale) {
     if (!locale->own && task_ok(task)) {
         locale->own = newlocale(LC_CTYPE_MASK, UTF8_LOCALE, (locale_t)0);
+        // Before glibc 2.35, only some distributions have the first. CentOS 7 has only this one.
+        if (!locale->own && errno == ENOENT)
+            locale->own = newlocale(LC_CTYPE_MASK, "en_US.UTF-8", (locale_t)0);
         if (!locale->own)
             task_fail_os(task, "cannot read an archive's names without the locale",
                          bytes_of(UTF8_LOCALE), c_library_error());

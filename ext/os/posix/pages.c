@@ -17,7 +17,11 @@ static void pages_advise(void *block, size_t size, size_t step, int advice) {
 }
 
 void pages_prefer_huge(void *block, size_t size) {
+#ifdef MADV_HUGEPAGE
     pages_advise(block, size, HUGE_PAGE, MADV_HUGEPAGE);
+#else
+    (void)block, (void)size;
+#endif
 }
 
 void pages_give_back(void *block, size_t size) {

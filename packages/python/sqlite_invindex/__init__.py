@@ -8,7 +8,9 @@ __all__ = ["load", "loadable_path", "own_tables"]
 
 def loadable_path() -> str:
     """The absolute path of the extension."""
-    return str(Path(__file__).resolve().with_name("invindex.so"))
+    # Its suffix is that of the platform that the package was built for.
+    [library] = Path(__file__).resolve().parent.glob("invindex.*")
+    return str(library)
 
 
 def load(connection: sqlite3.Connection) -> None:
