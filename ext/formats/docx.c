@@ -125,4 +125,4 @@ static void append_version(Task *task, Buffer *out) {
     buffer_append_text(task, out, "1");
 }
 
-const Format DOCX_FORMAT = {"docx", "docx", append_version, NULL, extract, false};
+const Format DOCX_FORMAT = {"docx", {"docx"}, append_version, NULL, extract, false};

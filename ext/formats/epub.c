@@ -119,4 +119,4 @@ static void append_version(Task *task, Buffer *out) {
     HTML_FORMAT.append_version(task, out);
 }
 
-const Format EPUB_FORMAT = {"epub", "epub", append_version, NULL, extract, false};
+const Format EPUB_FORMAT = {"epub", {"epub"}, append_version, NULL, extract, false};

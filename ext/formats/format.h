@@ -14,9 +14,13 @@ typedef struct {
     const SizeWatch *watch; // to be told as the text, or anything unpacked on the way, grows
 } Extraction;
 
+// In lower case. Every file's name is compared with these, and at one size that is quick.
+enum { EXTENSION_SIZE = 8, MOST_EXTENSIONS = 6 };
+typedef char Extensions[MOST_EXTENSIONS][EXTENSION_SIZE];
+
 typedef struct {
     const char *name;
-    const char *extensions; // in lower case, parted by spaces
+    Extensions extensions;
     // Appends what changes whenever the reader would give other text of some document.
     void (*append_version)(Task *task, Buffer *out);
     // NULL unless the document is itself text. Appends iconv's name for the encoding that it

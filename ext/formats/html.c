@@ -115,5 +115,5 @@ static void append_version(Task *task, Buffer *out) {
     append_html_parser_version(task, out);
 }
 
-const Format HTML_FORMAT = {"html", "html htm xhtml", append_version, read_html_charset, extract,
-                            false};
+const Format HTML_FORMAT = {
+    "html", {"html", "htm", "xhtml"}, append_version, read_html_charset, extract, false};

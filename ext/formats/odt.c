@@ -98,4 +98,4 @@ static void append_version(Task *task, Buffer *out) {
     buffer_append_text(task, out, "1");
 }
 
-const Format ODT_FORMAT = {"odt", "odt", append_version, NULL, extract, false};
+const Format ODT_FORMAT = {"odt", {"odt"}, append_version, NULL, extract, false};

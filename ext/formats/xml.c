@@ -40,4 +40,4 @@ static void append_version(Task *task, Buffer *out) {
     buffer_append_text(task, out, "1");
 }
 
-const Format XML_FORMAT = {"xml", "xml", append_version, read_xml_charset, extract, false};
+const Format XML_FORMAT = {"xml", {"xml"}, append_version, read_xml_charset, extract, false};

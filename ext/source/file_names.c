@@ -7,7 +7,7 @@ const Format *const ALL_FORMATS[FORMAT_COUNT] = {&HTML_FORMAT, &DOCX_FORMAT, &OD
 
 // In lower case. One that is too long to be known is empty.
 typedef struct {
-    char text[12];
+    char text[EXTENSION_SIZE];
     size_t size;
 } Extension;
 
@@ -25,17 +25,15 @@ static Extension extension_of(Bytes file) {
     return extension;
 }
 
-// `list` is parted by spaces.
-static bool is_among(const Extension *extension, const char *list) {
-    size_t size = extension->size;
-    for (const char *at = list; size > 0 && (at = strchr(at, extension->text[0])) && *at; at++)
-        if ((at == list || at[-1] == ' ') && strncmp(at, extension->text, size) == 0 &&
-            strcspn(at, " ") == size)
+static bool is_among(const Extension *extension, const Extensions list) {
+    for (size_t i = 0; i < MOST_EXTENSIONS && list[i][0]; i++)
+        if (memcmp(list[i], extension->text, EXTENSION_SIZE) == 0)
             return true;
     return false;
 }
 
-#define PACKED "gz bz2 xz zst"
+static const Extensions PACKED = {"gz", "bz2", "xz", "zst"}, ZIP = {"zip"}, TAR = {"tar"};
+static const Extensions PACKED_TAR = {"tgz", "tbz", "tbz2", "txz", "tzst"};
 
 static Extension extension_when_unpacked(Bytes file) {
     Extension last = extension_of(file);
@@ -57,12 +55,12 @@ const Format *format_of_name(Bytes file) {
 
 bool name_is_of_archive(Bytes file) {
     Extension last = extension_of(file), unpacked = extension_when_unpacked(file);
-    return is_among(&last, "zip tgz tbz tbz2 txz tzst") || is_among(&unpacked, "tar");
+    return is_among(&last, ZIP) || is_among(&last, PACKED_TAR) || is_among(&unpacked, TAR);
 }
 
 bool name_is_of_zip(Bytes file) {
     Extension last = extension_of(file);
-    return is_among(&last, "zip");
+    return is_among(&last, ZIP);
 }
 
 bool name_is_of_packed_file(Bytes file) {

@@ -4,12 +4,16 @@
 
 enum { BINARY_TEST_BYTES = 8000 };
 
-const Format *file_format(const TextRules *rules, Bytes file) {
-    const Format *format = rules->formats.count > 0 ? format_of_name(file) : NULL;
+static bool is_read(const TextRules *rules, const Format *format) {
     for (size_t i = 0; format && i < rules->formats.count; i++)
         if (rules->formats.items[i] == format)
-            return format;
-    return NULL;
+            return true;
+    return false;
+}
+
+const Format *file_format(const TextRules *rules, Bytes file) {
+    const Format *format = rules->formats.count > 0 ? format_of_name(file) : NULL;
+    return is_read(rules, format) ? format : NULL;
 }
 
 const Encoding *file_encoding(Task *task, const TextRules *rules, Bytes file) {
@@ -33,11 +37,11 @@ static bool has_nul(Bytes text, unsigned unit) {
 }
 
 bool file_is_binary(Task *task, const TextRules *rules, Bytes file, Bytes start) {
-    const Format *format = file_format(rules, file);
-    if (start.size == 0 || (format && !format->read_charset))
+    const Format *format = format_of_name(file);
+    if (start.size == 0 || (is_read(rules, format) && !format->read_charset))
         return false;
     // A PDF may have no NUL, and still is not text.
-    if (format_of_name(file) == &PDF_FORMAT || bytes_start_with(start, bytes_of("%PDF-1.")) ||
+    if (format == &PDF_FORMAT || bytes_start_with(start, bytes_of("%PDF-1.")) ||
         bytes_start_with(start, bytes_of("%PDF-2.")))
         return true;
     const Encoding *encoding = encoding_of_mark(start);
