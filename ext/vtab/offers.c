@@ -65,9 +65,13 @@ static char checked_list(Task *task, const Index *index, char offer) {
     return offer == OFFERED_WORD_IN ? WORD_IN : FILE_IN;
 }
 
+static bool may_come_from_outer_join(Task *task, const Index *index) {
+    return sqlite3_libversion_number() < FIRST_SQLITE_THAT_PLACES_PATTERNS &&
+           running_sql_may_pass(task, index, has_outer_join);
+}
+
 static char checked_pattern(Task *task, const Index *index, char offer) {
-    if (sqlite3_libversion_number() < FIRST_SQLITE_THAT_PLACES_PATTERNS &&
-        running_sql_may_pass(task, index, has_outer_join))
+    if (may_come_from_outer_join(task, index))
         return offer;
     if (offer == OFFERED_LIKE)
         return is_built_in(task, index->store.db, "like") ? WORD_LIKE : WORD_OTHER_LIKE;
@@ -82,6 +86,8 @@ bool offers_check(Task *task, const Index *index, Arguments arguments) {
             checked = checked_list(task, index, *letter);
         else if (*letter == OFFERED_GLOB || *letter == OFFERED_LIKE)
             checked = checked_pattern(task, index, *letter);
+        else if (*letter == OFFERED_TF_IS_NOT && !may_come_from_outer_join(task, index))
+            checked = TF_IS_NOT;
         if (task_ok(task))
             *letter = checked;
     }

@@ -2,6 +2,7 @@
 //
 // - `word IN (SELECT x COLLATE NOCASE ...)` is said to compare as BINARY.
 // - Before 3.51, the pattern of `idx LEFT JOIN t ON word GLOB p` comes as if it stood in WHERE.
+//   So does a `<>` there.
 // - LIKE and GLOB are known by name alone, though the program may have functions of its own.
 //
 // Nothing that the planner sees tells these from the usual cases. So a plan takes each as an

@@ -22,6 +22,9 @@ enum {
     POSITION_IS = 'p',
     POSITION_ABOVE = 'a',
     POSITION_BELOW = 'b',
+    TF_ABOVE = 'x',
+    TF_AT_LEAST = 'y',
+    TF_IS_NOT = 'z',
     FIRST_PARAMETER = '1', // of a table-valued function
     SECOND_PARAMETER = '2',
     SETTINGS_ARE = 't',
@@ -31,6 +34,7 @@ enum {
     OFFERED_FILE_IN = 'e',
     OFFERED_GLOB = 'h',
     OFFERED_LIKE = 'k',
+    OFFERED_TF_IS_NOT = 'n',
     ORDER_IS_UNKNOWN = '?', // these have no value, and so come last: see free_order.h
     ORDER_IS_FREE = 'u',
     ORDER_MAY_SHOW = 'r',

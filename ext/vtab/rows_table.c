@@ -26,8 +26,10 @@ static bool next(Task *task, Cursor *cursor) {
 static bool start(Task *task, Cursor *cursor, Arguments arguments) {
     RowsCursor *self = (RowsCursor *)cursor;
     self->is_asked_for_zeros = zero_rows_are_asked_for(task, arguments);
+    if (!task_ok(task) || !selected_rows_start(task, cursor, arguments, &self->rows))
+        return false;
     self->has_zeros = self->is_asked_for_zeros && zero_rows_may_pass(task, arguments);
-    return task_ok(task) && selected_rows_start(task, cursor, arguments, &self->rows) &&
+    return task_ok(task) &&
            (!self->has_zeros || zero_rows_start(task, &self->zeros, &self->rows)) &&
            next(task, cursor);
 }

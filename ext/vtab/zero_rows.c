@@ -4,9 +4,6 @@
 #include "base/number.h"
 #include "base/sql.h"
 
-// More letters of Arguments.
-enum { TF_ABOVE = 'x', TF_AT_LEAST = 'y', TF_IS_NOT = 'z' };
-
 int zero_rows_plan(const Table *table, sqlite3_index_info *info, int column, int tf_column) {
     Plan plan = {.table = table, .info = info};
     for (const char *letter = info->idxStr; letter && *letter; letter++)
@@ -19,7 +16,7 @@ int zero_rows_plan(const Table *table, sqlite3_index_info *info, int column, int
     bool has_bound = plan_use(&plan, tf_column, SQLITE_INDEX_CONSTRAINT_GT, TF_ABOVE);
     has_bound |= plan_use(&plan, tf_column, SQLITE_INDEX_CONSTRAINT_EQ, TF_AT_LEAST) ||
                  plan_use(&plan, tf_column, SQLITE_INDEX_CONSTRAINT_GE, TF_AT_LEAST);
-    has_bound |= plan_use(&plan, tf_column, SQLITE_INDEX_CONSTRAINT_NE, TF_IS_NOT);
+    has_bound |= plan_use(&plan, tf_column, SQLITE_INDEX_CONSTRAINT_NE, OFFERED_TF_IS_NOT);
     if (info->idxNum == PLAN_SKIPS_WORD_ORDER) // these rows always come word by word
         info->idxNum = info->orderByConsumed = 0;
     sqlite3_free(info->idxStr);

@@ -25,7 +25,8 @@ typedef struct {
 // Adds to a finished plan of idx, if the statement asks for these rows.
 int zero_rows_plan(const Table *table, sqlite3_index_info *info, int column, int tf_column);
 bool zero_rows_are_asked_for(Task *task, Arguments arguments);
-// False if a constraint on tf leaves none of them.
+// False if a constraint on tf leaves none of them. The offers must have been checked, as
+// selected_rows_start does.
 bool zero_rows_may_pass(Task *task, Arguments arguments);
 
 // `rows` has just been started. No row is current yet.
