@@ -13,20 +13,34 @@ int function_table_plan(const Table *table, sqlite3_index_info *info) {
     Plan plan = {.table = table, .info = info};
     if (plan_has_extra_argument(&plan, signature->first_column + signature->count))
         return SQLITE_ERROR;
+    bool lacks_parameter = false;
     for (int i = 0; i < signature->count; i++) {
-        if (!plan_use_parameter(&plan, signature->first_column + i, letter_of(i)))
+        int column = signature->first_column + i, count = plan.count;
+        if (!plan_use_parameter(&plan, column, letter_of(i)))
             return SQLITE_CONSTRAINT;
+        lacks_parameter |= plan.count == count && plan_reads(&plan, column);
         // With some arguments but not all, the index's column is in use, so this is an error.
         if (i < signature->required && plan.count <= i)
             return plan_without_parameter(&plan, signature->first_column);
     }
-    return plan_finish(&plan, 10, 1000);
+    if (!lacks_parameter)
+        return plan_finish(&plan, 10, 1000);
+    // The statement names an optional parameter, whose values may lie in the branches of an OR.
+    // Testing them against a call with the default would lose rows, so `start` refuses.
+    plan.letters[plan.count++] = LACKS_PARAMETER;
+    return plan_without_parameter(&plan, signature->first_column);
 }
 
 Bytes function_table_index_name(Task *task, const Signature *signature, Arguments arguments) {
     if (!argument_for(arguments, letter_of(signature->required - 1))) {
         task_fail(task, SQLITE_ERROR, "this function needs arguments, as in %s(%s)",
                   signature->name, signature->example);
+        return (Bytes){0};
+    }
+    if (strchr(arguments.letters, LACKS_PARAMETER)) {
+        task_fail(task, SQLITE_ERROR,
+                  "this statement names a parameter of %s, but does not pass it as an argument",
+                  signature->name);
         return (Bytes){0};
     }
     return value_text(task, arguments.values[0]);

@@ -38,6 +38,7 @@ enum {
     ORDER_IS_UNKNOWN = '?', // these have no value, and so come last: see free_order.h
     ORDER_IS_FREE = 'u',
     ORDER_MAY_SHOW = 'r',
+    LACKS_PARAMETER = '!', // it has no value either: see function_table.c
 };
 
 enum { NO_COLUMN = -2 };
