@@ -73,8 +73,8 @@ static const Numbers *positions_in_index(Task *task, void *context, uint32_t ato
         return &none;
     const Numbers *positions = atom_positions(task, cursor);
     // Each may become a term hit, which is sorted, and then a window.
-    uint64_t bytes =
-        (positions->count + collector->term_hits.count) * (2 * sizeof(TermHit) + sizeof(uint32_t));
+    uint64_t bytes = ((uint64_t)positions->count + collector->term_hits.count) *
+                     (2 * sizeof(TermHit) + sizeof(uint32_t));
     return budget_allows(task, &collector->budget, windows_memory(&collector->windows) + bytes)
                ? positions
                : &none;
@@ -112,7 +112,7 @@ static void take_document(Task *task, Collector *collector, uint32_t number) {
         collector->term_hits.count == 0 ||
         !budget_allows(task, &collector->budget,
                        windows_memory(windows) + (uint64_t)document.distinct_words * VISIT_BYTES +
-                           collector->term_hits.count * (sizeof(TermHit) + WINDOW_BYTES)))
+                           (uint64_t)collector->term_hits.count * (sizeof(TermHit) + WINDOW_BYTES)))
         return;
     add_windows(task, collector);
     windows_add_document(task, windows, collector->member->segment, collector->reader, number);
