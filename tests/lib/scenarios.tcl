@@ -144,6 +144,9 @@ set SCENARIOS [list \
     } {SELECT word, position FROM idx_files f CROSS JOIN idx_positions p
        ON p.file = f.file AND position > 0}
     view-read {start_with_files $VIEWS} {SELECT * FROM idx_lines WHERE word = 'plum'}
+    keyness {start_with_notes "$HISTORY $VIEWS"} {
+        SELECT * FROM idx_keyness WHERE tf > 0; SELECT * FROM idx_keyness WHERE file IN (1, 4, 8);
+        SELECT * FROM idx_keyness WHERE word GLOB 'p*' AND tf <> 1}
     search {start_with_notes $HISTORY} {
         SELECT * FROM idx_search('plum OR pear OR fig') LIMIT 2;
         SELECT * FROM idx_search('(ripen* OR "plum pear" OR title:figs) -jam');
