@@ -32,7 +32,7 @@ bool key_is_valid(Bytes key) {
     if (key.size == 0 || key.data[0] == KEY_NULL || key.data[0] > KEY_BLOB)
         return false;
     return !is_number(key) ||
-           (key.size == 9 && !(key_type(key) == KEY_REAL && isnan(real_of(key))));
+           (key.size == 9 && !(key_type(key) == KEY_REAL && __builtin_isnan(real_of(key))));
 }
 
 int key_compare(Bytes a, Bytes b) {

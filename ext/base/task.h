@@ -6,6 +6,13 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+// To GCC, `printf` means the dialect of the platform's oldest C library.
+#ifdef __clang__
+#define STANDARD_PRINTF printf
+#else
+#define STANDARD_PRINTF gnu_printf
+#endif
+
 typedef struct Task {
     int code;      // an SQLite result code
     char *message; // NULL where the code says it all
@@ -18,7 +25,8 @@ static inline bool task_ok(const Task *task) {
 }
 
 // These record a failure and return false.
-bool task_fail(Task *task, int code, const char *format, ...) __attribute__((format(printf, 3, 4)));
+bool task_fail(Task *task, int code, const char *format, ...)
+    __attribute__((format(STANDARD_PRINTF, 3, 4)));
 bool task_out_of_memory(Task *task);
 bool task_interrupted(Task *task);
 bool task_corrupt(Task *task, const char *what);

@@ -6,6 +6,7 @@
 #include "options/reading.h"
 #include "options/stop_words.h"
 #include "os/processors.h"
+#include "source/path.h"
 #include "text/split_fts5.h"
 
 #include <libstemmer.h>
@@ -134,7 +135,7 @@ static bool is_whole(const Setup *setup) {
     if (setup->table.name)
         return !setup->directory.path && setup->table.key && setup->options.given[OPTION_TEXT] &&
                !(setup->is_live && setup->options.given[OPTION_SCHEMA]);
-    return !setup->is_live && (!setup->directory.path || setup->directory.path[0] == '/');
+    return !setup->is_live && (!setup->directory.path || path_is_absolute(setup->directory.path));
 }
 
 Setup *setup_load(Task *task, Store *store) {

@@ -42,7 +42,8 @@ typedef struct {
 
 typedef enum { STOP_AT_LINK, FOLLOW_LINK } LinkRule;
 
-// The rule concerns the last part of the path.
+// The rule concerns the last part of the path. One that is not absolute here, as another platform's
+// is not, is OS_MISSING.
 OsError facts_of_path(const char *path, LinkRule rule, FileFacts *facts);
 OsError facts_of_name(Handle directory, const char *name, LinkRule rule, FileFacts *facts);
 OsError facts_of_handle(Handle handle, FileFacts *facts);

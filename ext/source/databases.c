@@ -7,6 +7,13 @@ enum { SMALLEST_PAGE = 512 };
 
 static const char *const JOURNAL_SUFFIXES[] = {"-journal", "-wal", "-shm"};
 
+static char *resolve(Task *task, const char *path) {
+    char *resolved;
+    if (path_resolve(path, &resolved).kind == OS_NO_MEMORY)
+        task_out_of_memory(task);
+    return resolved;
+}
+
 static void add_own_file(Task *task, OwnFiles *own, const char *path, const char *suffix) {
     Buffer name = {0};
     FileFacts facts;
@@ -22,9 +29,12 @@ bool own_files_list(Task *task, sqlite3 *db, OwnFiles *own) {
         const char *path = sqlite3_db_filename(db, sqlite3_db_name(db, i));
         if (!path || !*path)
             continue;
+        char *resolved = resolve(task, path); // SQLite spells it as the platform does
+        path = resolved ? resolved : path;
         add_own_file(task, own, path, "");
         for (size_t j = 0; j < LENGTH_OF(JOURNAL_SUFFIXES); j++)
             add_own_file(task, own, path, JOURNAL_SUFFIXES[j]);
+        free(resolved);
     }
     return task_ok(task);
 }
@@ -73,13 +83,6 @@ static DatabaseKind kind_by_header(Task *task, const char *path, DatabaseKind if
     sqlite3_free_filename(name);
     free(file);
     return kind;
-}
-
-static char *resolve(Task *task, const char *path) {
-    char *resolved;
-    if (path_resolve(path, &resolved).kind == OS_NO_MEMORY)
-        task_out_of_memory(task);
-    return resolved;
 }
 
 static DatabaseKind kind_by_content(Task *task, const OwnFiles *own, const char *path,

@@ -1,5 +1,10 @@
 #include "source/path.h"
 
+bool path_is_absolute(const char *path) {
+    int drive = path[0] | 0x20;
+    return path[0] == '/' || (drive >= 'a' && drive <= 'z' && path[1] == ':' && path[2] == '/');
+}
+
 static bool leads_down(Bytes name) {
     return name.size > 0 && !bytes_equal(name, bytes_of(".")) && !bytes_equal(name, bytes_of(".."));
 }

@@ -3,6 +3,9 @@
 
 #include "base/buffer.h"
 
+// Whether it is so on any platform, since a database may come from another.
+bool path_is_absolute(const char *path);
+
 // Whether the path is relative, and has no empty, "." or ".." component and no NUL.
 bool path_stays_below(Bytes path);
 

@@ -69,7 +69,7 @@ static bool may_be_mangled(const Cursor *cursor, Bytes text) {
 
 static void take_word(Task *task, const Cursor *cursor, sqlite3_value *value,
                       Selection *selection) {
-    if (collect_if_number(task, value, selection) && isinf(sqlite3_value_double(value)))
+    if (collect_if_number(task, value, selection) && __builtin_isinf(sqlite3_value_double(value)))
         ranges_add_word(task, &selection->words,
                         bytes_of(sqlite3_value_double(value) > 0 ? "Inf" : "-Inf"));
     if (sqlite3_value_type(value) != SQLITE_TEXT)
@@ -204,7 +204,7 @@ bool select_words(Task *task, const Cursor *cursor, Arguments arguments, Selecti
 
 static void take_file(Task *task, const Cursor *cursor, sqlite3_value *value,
                       Selection *selection) {
-    if (collect_if_number(task, value, selection) && isinf(sqlite3_value_double(value)))
+    if (collect_if_number(task, value, selection) && __builtin_isinf(sqlite3_value_double(value)))
         selection->has_keys = false; // as text it is "Inf"
     if (!key_from_value(task, &selection->scratch, value))
         return;

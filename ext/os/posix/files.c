@@ -52,6 +52,9 @@ static FileFacts facts_from(const struct stat *status) {
 }
 
 OsError facts_of_path(const char *path, LinkRule rule, FileFacts *facts) {
+    *facts = (FileFacts){0};
+    if (path[0] != '/' || path[1] == '/') // with two slashes, it is a share of Windows
+        return (OsError){OS_MISSING, ENOENT};
     struct stat status = {0};
     int result;
     UNTIL_UNINTERRUPTED(result, rule == FOLLOW_LINK ? stat(path, &status) : lstat(path, &status),
