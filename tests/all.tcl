@@ -10,7 +10,7 @@ if {$files eq {}} {
 }
 
 set waiting {}
-foreach extension [lsearch -all -inline $argv *.so] {
+foreach extension [lsearch -all -inline -not $argv *.test] {
     foreach file $files {
         lappend waiting [list $file [file normalize $extension]]
     }
@@ -20,7 +20,7 @@ set running 0
 
 proc start {file extension} {
     set ::env(INVINDEX) $extension
-    set channel [open |[list [info nameofexecutable] $file < /dev/null 2>@1]]
+    set channel [open |[list [info nameofexecutable] $file << {} 2>@1]]
     set build [file tail [file dirname $extension]]
     fconfigure $channel -blocking 0
     fileevent $channel readable [list collect $channel "[file tail $file] ($build)"]
@@ -49,7 +49,7 @@ proc collect {channel name} {
     incr ::running -1
 }
 
-set processors [exec nproc]
+set processors [expr {$tcl_platform(platform) eq "windows" ? $env(NUMBER_OF_PROCESSORS) : [exec nproc]}]
 while {$waiting ne {} || $running > 0} {
     if {$waiting ne {} && $running < $processors} {
         set waiting [lassign $waiting next]

@@ -70,6 +70,20 @@ libxml2_NOTICE := debian/copyright
 # All others are off: HTTP, FTP, catalogs, XInclude, modules, validation, output and so on.
 XML_FEATURES := HTML ICONV PUSH THREADS
 
+# Windows has no iconv, and every DLL holds a little of its compiler's C library.
+ifneq ($(findstring mingw,$(CC)),)
+PACKAGES += musl
+musl_FILES := src/locale/iconv src/locale/iconv_close \
+	$(addprefix src/multibyte/,internal mbrtowc wcrtomb)
+musl_FLAGS := -w
+zlib_FLAGS :=
+musl_HEADERS := ../../../$(HERE)/musl/iconv.h
+musl_NOTICE := COPYRIGHT
+RUNTIME_NOTICE := printf '\n==> mingw-w64 <==\n\n' && awk -v RS= -v ORS='\n\n' \
+	'/^Files: (\*|mingw-w64-crt)|^License: (ZPL|BSD|ISC)/ && !/^Files: [a-z0-9-]*\/profile/' \
+	/usr/share/doc/mingw-w64-common/copyright &&
+endif
+
 # The linker drops the functions that nothing calls.
 COMMON_FLAGS := -O2 -fPIC -pthread -fvisibility=hidden -ffunction-sections -fdata-sections \
 	-fstack-protector-strong -D_FORTIFY_SOURCE=2 -DNDEBUG -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
@@ -84,7 +98,7 @@ all: $(OUT)/libraries.a $(OUT)/THIRD-PARTY-NOTICES
 # All targets share the sources. Snowball's are written by its own compiler, built for this machine.
 sources: $(FROM)/ready
 $(FROM)/ready: scripts/unpack-sources.sh
-	@scripts/unpack-sources.sh $(FROM) $(PACKAGES)
+	@scripts/unpack-sources.sh $(FROM) $(sort $(PACKAGES) musl)
 	@MAKEFLAGS= make --silent -j$$(nproc) -C $(FROM)/snowball CC=cc CFLAGS=-O0 CPPFLAGS= LDFLAGS= \
 		libstemmer/libstemmer_utf8.c libstemmer/modules_utf8.h \
 		$$(ls $(FROM)/snowball/algorithms | sed -n 's|\(.*\)\.sbl|src_c/stem_UTF_8_\1.c|p') \
@@ -120,4 +134,4 @@ $(OUT)/THIRD-PARTY-NOTICES: $(RECIPE)
 		echo 'Of xz-utils it holds only liblzma, which is in the public domain.'; \
 		$(foreach p,$(PACKAGES),printf '\n==> %s %s <==\n\n' \
 			$$(head -n 1 $(FROM)/$p/debian/changelog | cut -d ' ' -f 1,2) && \
-			cat $(FROM)/$p/$($p_NOTICE) &&) true; } > $@
+			cat $(FROM)/$p/$($p_NOTICE) &&) $(RUNTIME_NOTICE) true; } > $@

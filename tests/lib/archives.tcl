@@ -69,5 +69,5 @@ proc documents {} {
 
 # A file that has only just changed has no stamp.
 proc let_settle {path} {
-    after [expr {[string match *.000000000 [exec stat -c %.9Z $path]] ? 2100 : 40}]
+    after [expr {!$::IS_WINDOWS && [string match *.000000000 [exec stat -c %.9Z $path]] ? 2100 : 40}]
 }

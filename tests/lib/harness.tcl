@@ -25,7 +25,14 @@ set ROOT [file dirname [file dirname [file dirname [file normalize [info script]
 set EXTENSION [file normalize [setting INVINDEX $ROOT/invindex.so]]
 set SHELL [setting SQLITE3 sqlite3]
 set FOLIO [file normalize [setting INVINDEX_FOLIO $ROOT/../shared/folio]]
-set SCRATCH [file normalize [exec mktemp -d -t invindex-test.XXXXXX]]
+set IS_WINDOWS [expr {$tcl_platform(platform) eq "windows"}]
+if {$IS_WINDOWS} {
+    close [file tempfile SCRATCH invindex-test]
+    file delete $SCRATCH
+    file mkdir [set SCRATCH [file normalize $SCRATCH.[pid]]]
+} else {
+    set SCRATCH [file normalize [exec mktemp -d -t invindex-test.XXXXXX]]
+}
 cd $SCRATCH
 
 # Every build but the release has tiny blocks: a few lines of text reach each spill, merge and skip.
@@ -107,8 +114,24 @@ proc index_of {files {options {}}} {
     return $directory
 }
 
+# Windows lacks the tools that some helpers run, so there Python does their work.
+proc python {code args} {
+    exec [setting PYTHON python] -c "import hashlib, os, sys; $code" {*}$args 2>@1
+}
+
+proc sha256_of {path} {
+    if {$::IS_WINDOWS} {
+        return [python {print(hashlib.sha256(open(sys.argv[1], 'rb').read()).hexdigest())} $path]
+    }
+    lindex [exec sha256sum < $path] 0
+}
+
 proc finish {} {
     cd $::ROOT
-    exec rm -rf $::SCRATCH
+    if {$::IS_WINDOWS} {
+        catch {file delete -force $::SCRATCH} ;# it fails if a database is still open
+    } else {
+        exec rm -rf $::SCRATCH
+    }
     ::tcltest::cleanupTests
 }

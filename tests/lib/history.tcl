@@ -148,8 +148,22 @@ proc schema_names {{schema main} {db db}} {
     $db eval "SELECT name FROM $schema.sqlite_master WHERE name NOT GLOB 'sqlite_*' ORDER BY name"
 }
 
+proc files_below {directory} {
+    set names [glob -nocomplain -tails -directory $directory -types f *]
+    foreach below [glob -nocomplain -tails -directory $directory -types d *] {
+        lappend names {*}[lmap name [files_below $directory/$below] {string cat $below/$name}]
+    }
+    return $names
+}
+
 # Replaces a file's text with as many bytes, and puts its modification time back to the nanosecond.
 proc edit_in_disguise {path text} {
+    if {$::IS_WINDOWS} {
+        set time [python {print(os.stat(sys.argv[1]).st_mtime_ns)} $path]
+        write_text $path $text
+        python {os.utime(sys.argv[1], ns=(0, int(sys.argv[2])))} $path $time
+        return
+    }
     exec touch -r $path $::SCRATCH/time
     write_text $path $text
     exec touch -r $::SCRATCH/time $path

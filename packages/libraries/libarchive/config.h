@@ -56,3 +56,46 @@
 #ifdef __linux__
 #define MAJOR_IN_SYSMACROS 1
 #endif
+
+// Its code for Windows gives names in the machine's code page. So that they are the same on every
+// platform, it is told that this is POSIX, with UTF-8.
+#ifdef _WIN32
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <locale.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+#include <utf8proc.h>
+#include <wchar.h>
+#undef _WIN32
+#undef __WIN32
+#undef __WIN32__
+#undef HAVE_LANGINFO_H
+#undef HAVE_PTHREAD_H
+#define nl_langinfo(item) "UTF-8"
+typedef int uid_t, gid_t, id_t;
+#define fcntl(...) (-1) // only for temporary files, which we never make
+#define FD_CLOEXEC 0
+
+// It makes a name wide only to look for slashes. 16 bits cannot hold every character, so each byte
+// becomes a unit. `pending` counts those of a valid character that are yet to come.
+static inline size_t widen_byte(wchar_t *unit, const char *bytes, size_t size, mbstate_t *pending) {
+    if (*pending == 0)
+        *pending = (int)utf8proc_iterate((const uint8_t *)bytes, (ssize_t)size, &(int32_t){0});
+    if (--*pending < 0) {
+        errno = EILSEQ;
+        return (size_t)-1;
+    }
+    *unit = (uint8_t)*bytes;
+    return *bytes != 0;
+}
+#define mbrtowc widen_byte
+#define wcrtomb(bytes, unit, state) (*(bytes) = (char)(unit), 1)
+#endif

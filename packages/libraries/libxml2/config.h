@@ -24,3 +24,15 @@
 // libxml2 has no switch for reading files, and opens all of them with fopen.
 #include <stdio.h>
 #define fopen(path, mode) NULL
+
+// Windows calls DllMain as each thread ends, and libxml2's frees what it kept for that thread.
+#ifdef _WIN32
+#undef HAVE_PTHREAD_H
+#undef HAVE_RAND_R
+#define HAVE_WIN32_THREADS 1
+#define LIBXML_STATIC_FOR_DLL 1
+#define xmlDllMain DllMain
+#include <sys/stat.h>
+#include <wchar.h>
+#define _wfopen(path, mode) NULL
+#endif

@@ -1,0 +1,8 @@
+#include "base/hash.h"
+#include "base/sqlite.h"
+
+uint64_t random_seed(void) {
+    uint64_t seed = 0;
+    sqlite3_randomness(sizeof seed, &seed);
+    return seed;
+}
