@@ -218,6 +218,20 @@ typedef xmlError ReportedError;
 typedef const xmlError ReportedError;
 #endif
 
+#if LIBXML_VERSION < 21400
+// Browsers take `</br>` for a line break. The older parser only complains of it.
+static void mend_end_tag(Parse *parse, ReportedError *error) {
+    if (parse->syntax != SYNTAX_HTML || error->code != XML_ERR_TAG_NAME_MISMATCH)
+        return;
+    if (!error->str1 && may_lack_memory(parse))
+        task_out_of_memory(parse->task);
+    if (error->str1 && strcmp(error->str1, "br") == 0) {
+        start_html_element(parse, (const xmlChar *)"br", NULL);
+        end_element(parse, NULL);
+    }
+}
+#endif
+
 static void take_error(void *context, ReportedError *error) {
     Parse *parse = context;
     bool is_fatal = error->level == XML_ERR_FATAL;
@@ -231,6 +245,7 @@ static void take_error(void *context, ReportedError *error) {
         parse->malformed_line = error->line;
     }
 #if LIBXML_VERSION < 21400
+    mend_end_tag(parse, error);
     // HTML drops a repeated attribute, so no element would show what it cost.
     if (error->code == XML_ERR_ATTRIBUTE_REDEFINED)
         count_comparisons(parse, (size_t)parse->parser->maxatts / 2);

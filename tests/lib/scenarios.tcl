@@ -47,7 +47,7 @@ set CREATE_OVER_ARCHIVES {
 proc fruit_documents {} {
     file delete -force files
     foreach {name bytes} [list \
-        a.html {<meta charset=latin1><title>Plums</title><p class=a>caf&eacute; &#138;<b>fig</b>} \
+        a.html {<meta charset=latin1><title>Plums</title><p class=a>caf&eacute; &#138;<b>fig</b></br>a} \
         b.xml {<!DOCTYPE a [<!ENTITY b "pear">]><a xmlns="urn:a" c="&b;">&b; lime</a>} \
         c.docx [docx {<w:p>[plum]<w:txbxContent>[box]</w:txbxContent></w:p>}] \
         d.odt [odt {<text:p>quince</text:p>} [list meta.xml [titled Jam]]] \
