@@ -172,6 +172,9 @@ static void take_text(void *context, const xmlChar *characters, int size) {
     if (!goes_on(parse) || !parse->listener->text)
         return;
     Bytes text = {characters, (size_t)size};
+    // An end tag whose name could not be stored is passed over in silence, and its ">" is text.
+    if (parse->syntax != SYNTAX_XML && may_lack_memory(parse) && memchr(text.data, '>', text.size))
+        task_out_of_memory(parse->task);
     if (parse->syntax != SYNTAX_XML)
         text = old_html_mend(parse->task, &parse->old_html, parse->parser, text);
     if (text.size > 0)
