@@ -31,9 +31,26 @@ size_t part_folder_size(Bytes path) {
     return path.size;
 }
 
-static void append_lower(Task *task, Buffer *out, Bytes text) {
-    for (size_t i = 0; i < text.size; i++)
-        buffer_append_byte(task, out, ascii_lower(text.data[i]));
+// libarchive composes the names that a zip declares to be UTF-8, so all others are made to match.
+static void compose(Task *task, Buffer *name) {
+    uint8_t bits = 0, *composed = NULL;
+    for (size_t i = 0; i < name->size; i++)
+        bits |= name->data[i];
+    if (bits < 0x80 || name->size > MAX_NAME_BYTES)
+        return;
+    utf8proc_ssize_t size =
+        utf8proc_map(name->data, (utf8proc_ssize_t)name->size, &composed, UTF8PROC_COMPOSE);
+    if (size >= 0)
+        buffer_set(task, name, (Bytes){composed, (size_t)size});
+    else if (size == UTF8PROC_ERROR_NOMEM)
+        task_out_of_memory(task);
+    free(composed);
+}
+
+static void fold_name(Task *task, Buffer *name) {
+    compose(task, name);
+    for (size_t i = 0; i < name->size; i++)
+        name->data[i] = ascii_lower(name->data[i]);
 }
 
 void add_part_name(Task *task, StringList *names, Bytes base, Bytes target) {
@@ -43,7 +60,7 @@ void add_part_name(Task *task, StringList *names, Bytes base, Bytes target) {
     }
     Buffer name = {0};
     if (!bytes_start_with(target, bytes_of("/")))
-        append_lower(task, &name, bytes_slice(base, 0, part_folder_size(base)));
+        buffer_append(task, &name, bytes_slice(base, 0, part_folder_size(base)));
     for (size_t from = 0, to; from < target.size; from = to + 1) {
         for (to = from; to < target.size && target.data[to] != '/';)
             to++;
@@ -51,8 +68,9 @@ void add_part_name(Task *task, StringList *names, Bytes base, Bytes target) {
         if (bytes_equal(step, bytes_of("..")))
             name.size = name.size ? part_folder_size((Bytes){name.data, name.size - 1}) : 0;
         else if (step.size > 0 && !bytes_equal(step, bytes_of(".")))
-            append_lower(task, &name, bytes_slice(target, from, MIN(to + 1, target.size)));
+            buffer_append(task, &name, bytes_slice(target, from, MIN(to + 1, target.size)));
     }
+    fold_name(task, &name);
     string_list_add(task, names, buffer_bytes(&name));
     buffer_free(&name);
 }
@@ -111,25 +129,30 @@ static void unpack(Task *task, Package *package, struct archive *zip, struct arc
 // The parts are sorted by name. No filter is enabled, so libarchive has no program to run.
 static void unpack_all(Task *task, Package *package, Part *parts, size_t count) {
     struct archive *zip = archive_read_new();
+    // libarchive would make its own entry, and room for its callbacks' data, and check neither.
+    struct archive_entry *member = archive_entry_new();
     errno = 0;
-    if (!zip || archive_read_support_format_zip_seekable(zip) != ARCHIVE_OK)
+    if (!zip || !member || archive_read_support_format_zip_seekable(zip) != ARCHIVE_OK ||
+        archive_read_set_callback_data(zip, NULL) != ARCHIVE_OK)
         task_out_of_memory(task);
     else if (archive_read_open_memory(zip, package->file.data, package->file.size) != ARCHIVE_OK)
         fail_to_unzip(task, zip);
     Buffer name = {0};
-    for (size_t members = 1; task_tick(task, members); members++) {
-        struct archive_entry *member;
+    for (size_t members = 1; task_tick(task, members) && utf8_locale_enter(task, &package->locale);
+         members++) {
         errno = 0;
-        int outcome = archive_read_next_header(zip, &member);
-        if (outcome == ARCHIVE_EOF)
-            break;
-        const char *path = outcome >= ARCHIVE_WARN ? archive_entry_pathname(member) : NULL;
-        if (outcome < ARCHIVE_WARN || (!path && errno == ENOMEM))
+        int outcome = archive_read_next_header2(zip, member);
+        bool is_member = outcome == ARCHIVE_OK || outcome == ARCHIVE_WARN;
+        const char *path = is_member ? archive_entry_pathname(member) : NULL;
+        if (is_member ? !path && errno == ENOMEM : outcome != ARCHIVE_EOF)
             fail_to_unzip(task, zip);
+        utf8_locale_leave(&package->locale); // a poll runs the host's code
+        if (!is_member)
+            break;
         if (members > MAX_MEMBERS)
             task_unreadable(task, "it has more than %d members", MAX_MEMBERS);
-        name.size = 0;
-        append_lower(task, &name, bytes_of(path ? path : ""));
+        buffer_set(task, &name, bytes_of(path ? path : ""));
+        fold_name(task, &name);
         Part *part = bsearch(&(Part){.name = buffer_bytes(&name)}, parts, count, sizeof *parts,
                              compare_names);
         if (part && path && task_ok(task))
@@ -137,6 +160,7 @@ static void unpack_all(Task *task, Package *package, Part *parts, size_t count) 
     }
     buffer_free(&name);
     archive_read_free(zip);
+    archive_entry_free(member);
 }
 
 static Bytes as_utf8(Task *task, const Part *part, Buffer *converted) {
@@ -184,9 +208,7 @@ void package_read(Task *task, Package *package, const StringList *names, Need ne
     Part *parts = string_count(names) > 0 ? list_parts(task, names, &count) : NULL;
     if (!parts)
         return;
-    if (utf8_locale_enter(task, &package->locale))
-        unpack_all(task, package, parts, count);
-    utf8_locale_leave(&package->locale);
+    unpack_all(task, package, parts, count);
     qsort(parts, count, sizeof *parts, compare_places);
     Buffer converted = {0};
     for (Part *part = parts; part < parts + count; part++) {

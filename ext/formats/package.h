@@ -24,7 +24,8 @@ static inline void package_free(Package *package) {
 // The size of the name up to and with its last slash.
 size_t part_folder_size(Bytes path);
 
-// Adds the name of the part that `target` leads to from the part `base`. Names are in lower case.
+// Adds the name of the part that `target` leads to from the part `base`. Names are in NFC, and
+// their ASCII in lower case.
 void add_part_name(Task *task, StringList *names, Bytes base, Bytes target);
 
 typedef enum { PART_OPTIONAL, PART_REQUIRED } Need;
