@@ -12,7 +12,7 @@ typedef enum {
     STATUS_COUNT
 } DocumentStatus;
 
-enum { NOTE_REPLACED = 1, NOTE_CUT = 2, NOTE_UNREADABLE = 4, ALL_NOTES = 7 };
+enum { NOTE_REPLACED = 1, NOTE_CUT = 2, NOTE_UNREADABLE = 4, NOTE_UNKNOWN = 8, ALL_NOTES = 15 };
 
 #define MAX_DOCUMENT_BYTES (UINT64_C(2) << 30)
 

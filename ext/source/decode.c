@@ -190,6 +190,18 @@ static Bytes decode_markup(const Decoding *decoding, Value value, const Format *
     return bytes_from(text, utf8_skip_bom(text));
 }
 
+// A reader gives U+FFFD for what it does not know, which may split a word.
+static bool has_unknown_character(Bytes text) {
+    Bytes unknown = bytes_of("\xef\xbf\xbd");
+    for (const uint8_t *at; text.size > 0 && (at = memchr(text.data, unknown.data[0], text.size));
+         text = bytes_from(text, 1)) {
+        text = bytes_from(text, (size_t)(at - text.data));
+        if (bytes_start_with(text, unknown))
+            return true;
+    }
+    return false;
+}
+
 // A row keeps its other columns under invalid=replace.
 static void append_extracted(const Decoding *decoding, Value value, const Format *format) {
     Task *task = decoding->task;
@@ -200,6 +212,8 @@ static void append_extracted(const Decoding *decoding, Value value, const Format
         format->read_charset ? decode_markup(decoding, value, format) : bytes_in(content, value);
     if (document.size > 0 && content->status == STATUS_INDEXED && task_ok(task))
         format->extract(task, document, (Extraction){out, decoding->origin.watch});
+    if (task_ok(task) && has_unknown_character(bytes_from(buffer_bytes(out), start)))
+        content->notes |= NOTE_UNKNOWN;
     if (!excuse_unreadable(task, decoding->origin))
         return;
     out->size = start;
