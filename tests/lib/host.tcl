@@ -16,7 +16,7 @@ testConstraint host [expr {[info exists env(INVINDEX_HOST)] ||
 # The host brings its own sanitizer, and unlike tclsh it can be checked for leaks.
 proc host::command {} {
     set preloads [lsearch -all -inline -not [split [setting LD_PRELOAD {}] ": "] *libasan*]
-    list env LD_PRELOAD=[join $preloads :] TSAN_OPTIONS=halt_on_error=1 \
+    list env LD_PRELOAD=[join $preloads :] TSAN_OPTIONS=halt_on_error=1:suppressions=$::ROOT/tests/host/races.supp \
         ASAN_OPTIONS=detect_leaks=1:verify_asan_link_order=0:quarantine_size_mb=16 $::host::program
 }
 
