@@ -1,5 +1,6 @@
 // For LD_PRELOAD: fails allocation number SCARCE_AT among those of the shared libraries that read
 // archives or find words, which the linker's --wrap cannot reach. It says so on standard error.
+// With SCARCE_IN, it is among those of the one file whose path holds that text.
 #include <dlfcn.h>
 #include <errno.h>
 #include <stdbool.h>
@@ -21,8 +22,10 @@ static bool fails_for(const void *caller) {
     Dl_info place;
     if (!at || !dladdr(caller, &place))
         return false;
-    for (size_t i = 0; i < sizeof libraries / sizeof *libraries; i++)
-        if (strstr(place.dli_fname, libraries[i]) && ++count == strtol(at, NULL, 10) &&
+    const char *only = getenv("SCARCE_IN");
+    for (size_t i = 0; i < (only ? 1 : sizeof libraries / sizeof *libraries); i++)
+        if (strstr(place.dli_fname, only ? only : libraries[i]) &&
+            ++count == strtol(at, NULL, 10) &&
             write(STDERR_FILENO, "struck\n", strlen("struck\n")) > 0) {
             errno = ENOMEM;
             return true;

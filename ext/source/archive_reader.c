@@ -218,7 +218,10 @@ static bool is_harmless_warning(ArchiveReader *self) {
 
 static Header header_of(ArchiveReader *self) {
     struct archive_entry *entry = self->entry;
-    const char *name = archive_entry_pathname(entry), *target = archive_entry_hardlink(entry);
+    errno = 0; // libarchive takes it for the reason why a name is missing
+    const char *target = archive_entry_hardlink(entry), *name = archive_entry_pathname(entry);
+    if (!name && errno == ENOMEM)
+        task_out_of_memory(&self->own);
     unsigned type = archive_entry_filetype(entry);
     self->size = (uint64_t)MAX(archive_entry_size(entry), 0);
     self->is_encrypted = archive_entry_is_encrypted(entry);

@@ -59,6 +59,10 @@ libarchive_FILES := $(addprefix libarchive/archive_, \
 	acl check_magic cryptor entry entry_sparse entry_xattr hmac options ppmd8 rb string \
 	string_sprintf util virtual read read_add_passphrase read_open_memory read_set_options \
 	read_support_format_tar read_support_format_zip)
+# See libarchive/escape.c, which must not itself be renamed. archive_util.c defines the old exit.
+GUARDED := $(shell sed -n 's/^GUARD.[^,]*,[^,]*, \([a-z0-9_]*\),.*/\1/p' $(HERE)/libarchive/escape.c)
+libarchive_FLAGS = $(if $(filter %/escape.c,$<),,$(foreach f,$(GUARDED),-D$f=unguarded_$f)) \
+	$(if $(filter %/archive_util.c,$<),,-D__archive_errx=escape_from_libarchive)
 libarchive_HEADERS := libarchive/archive.h libarchive/archive_entry.h
 libarchive_NOTICE := debian/copyright
 
@@ -88,7 +92,7 @@ endif
 COMMON_FLAGS := -O2 -fPIC -pthread -fvisibility=hidden -ffunction-sections -fdata-sections \
 	-fstack-protector-strong -D_FORTIFY_SOURCE=2 -DNDEBUG -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
 	-DHAVE_CONFIG_H -I$(OUT)/include
-RECIPE := $(HERE)/libraries.mk $(wildcard $(HERE)/*/config.h) $(FROM)/ready
+RECIPE := $(HERE)/libraries.mk $(wildcard $(HERE)/*/*.[ch]) $(FROM)/ready
 
 .DELETE_ON_ERROR:
 .PHONY: all sources

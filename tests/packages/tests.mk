@@ -30,7 +30,7 @@ build/tools:
 test-packages: $(if $(shell command -v micromamba),build/tools)
 	@$(INSTALL_MISSING) $(TEST_PACKAGES) $(DIST_PACKAGES) g++ git python3-venv \
 		mypy zstd xz-utils $(DEBIAN_TOOLS)
-	@$(MAKE) --no-print-directory ALLOW_OUTDATED=1 dist $(BETTER_SQLITE)
+	@$(MAKE) --no-print-directory ALLOW_OUTDATED=1 dist $(BETTER_SQLITE) build/static/scarce.so
 	@$(RUN_PACKAGE_TESTS) $(PACKAGE_TESTS)
 
 lint-packages: build/node/package.json
