@@ -11,6 +11,8 @@ set -eu
 HARMLESS='zlib=1:1.2.13.dfsg-1 1:1.2.13.dfsg-1+deb12u1'
 
 directory=$1
+# SUITE may name a release other than this machine's.
+own_suite=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
 shift
 state=$(mktemp -d)
 trap 'rm -rf "$state"' EXIT
@@ -19,6 +21,7 @@ mkdir -p "$state/lists/partial" "$state/parts" "$state/root" "$(dirname "$direct
 for list in /etc/apt/sources.list /etc/apt/sources.list.d/debian.sources \
     /etc/apt/sources.list.d/ubuntu.sources; do
     [ ! -f "$list" ] || sed -e '/^deb-src /d' -e 's/^deb /deb-src /' \
+        -e "s/$own_suite/${SUITE:-$own_suite}/g" \
         -e 's/^Types:.*/Types: deb-src/' "$list" > "$state/parts/$(basename "$list")"
 done
 cat > "$state/apt.conf" << CONFIGURATION

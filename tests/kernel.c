@@ -104,6 +104,8 @@ int main(void) {
         is_same &= report("avx512", kernel_avx512);
 #elif defined(__aarch64__)
     is_same &= report("neon", kernel_neon);
+#elif defined(__wasm_simd128__)
+    is_same &= report("wasm", kernel_wasm);
 #endif
     return !is_same;
 }

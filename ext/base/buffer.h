@@ -19,7 +19,8 @@ static inline Bytes buffer_bytes(const Buffer *buffer) {
 
 // Room for `size` more bytes, or NULL. The caller adds what it writes to `buffer->size`.
 static inline uint8_t *buffer_room(Task *task, Buffer *buffer, size_t size) {
-    if (!array_reserve(task, &buffer->data, &buffer->capacity, buffer->size + size + PADDING, 1))
+    size_t needed = size_or_most((uint64_t)buffer->size + size + PADDING);
+    if (!array_reserve(task, &buffer->data, &buffer->capacity, needed, 1))
         return NULL;
     return buffer->data + buffer->size;
 }

@@ -7,7 +7,12 @@
 #include <string.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "stored integers are little-endian");
-_Static_assert(sizeof(size_t) == 8, "a 2 GiB document needs a 64-bit address space");
+
+// size_t may have 32 bits. No block then reaches 2 GiB, so the sum of two sizes cannot wrap, but a
+// product can, and a stored number may not fit. Nothing of this size can be allocated.
+static inline size_t size_or_most(uint64_t size) {
+    return (size_t)size == size ? (size_t)size : SIZE_MAX;
+}
 
 typedef struct {
     const uint8_t *data;
@@ -122,7 +127,9 @@ static inline uint32_t read_varint32(ByteReader *reader) {
 }
 
 static inline Bytes read_bytes(ByteReader *reader, uint64_t size) {
-    Bytes bytes = {reader->at, size > reader_rest(reader).size ? reader_fail(reader) : size};
+    Bytes bytes = {reader->at, (size_t)size};
+    if (size > reader_rest(reader).size)
+        bytes.size = (size_t)reader_fail(reader);
     if (bytes.size)
         reader->at += bytes.size;
     return bytes;

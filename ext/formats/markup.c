@@ -76,7 +76,7 @@ static void refuse_attributes(const Parse *parse) {
     task_unreadable(parse->task, "an element has more than %d attributes", MAX_ATTRIBUTES);
 }
 
-static void count_comparisons(Parse *parse, size_t count) {
+static void count_comparisons(Parse *parse, uint64_t count) {
     parse->comparisons_left -= (int64_t)count;
     if (parse->comparisons_left < 0)
         task_unreadable(parse->task, "it has too many unclosed tags or attributes for its size");
@@ -126,7 +126,7 @@ static void start_element(Parse *parse, const Element *element) {
         return;
     if (element->attribute_count > MAX_ATTRIBUTES)
         refuse_attributes(parse);
-    count_comparisons(parse, element->attribute_count * element->attribute_count / 2);
+    count_comparisons(parse, (uint64_t)element->attribute_count * element->attribute_count / 2);
     if (!element->is_html && parse->depth > MAX_XML_DEPTH)
         task_unreadable(parse->task, "its elements are nested more than %d deep", MAX_XML_DEPTH);
     parse->old_html = (OldHtml){0};

@@ -96,7 +96,7 @@ static void fail_to_unzip(Task *task, struct archive *zip) {
 
 static bool has_room(Task *task, const Package *package, uint64_t size) {
     uint64_t limit =
-        MIN(BASE_UNPACKED + UNPACKED_PER_BYTE * package->file.size, MAX_DOCUMENT_BYTES);
+        MIN(BASE_UNPACKED + UNPACKED_PER_BYTE * (uint64_t)package->file.size, MAX_DOCUMENT_BYTES);
     if (size > limit - package->unpacked)
         return task_unreadable(task, "it unpacks to more than %llu MiB, too much for its size",
                                (unsigned long long)(limit >> 20));

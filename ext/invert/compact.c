@@ -18,7 +18,7 @@ enum { MOST_MERGED_AT_ONCE = 256 };
 typedef ARRAY(size_t) Choice; // indexes of members, ascending
 
 static unsigned tier_of(const Member *member) {
-    return (bit_width((uint32_t)(member_live_bytes(member) / LOWEST_TIER_BYTES)) + 1) / 2;
+    return (bit_width((uint32_t)(member_live_bytes(member) / (double)LOWEST_TIER_BYTES)) + 1) / 2;
 }
 
 static bool is_eligible(const Revision *revision, const Member *member) {
@@ -57,8 +57,8 @@ static bool is_bloated(const Revision *revision) {
 static size_t tier_limit(const Member *member, Compaction how) {
     if (how == COMPACT_AFTER_CHANGES)
         return TIER_LIMIT;
-    return member_live_bytes(member) < LARGE_SEGMENT_BYTES ? BUILD_TIER_LIMIT
-                                                           : LARGE_BUILD_TIER_LIMIT;
+    return member_live_bytes(member) < (double)LARGE_SEGMENT_BYTES ? BUILD_TIER_LIMIT
+                                                                   : LARGE_BUILD_TIER_LIMIT;
 }
 
 static bool choose(Task *task, const Revision *revision, Compaction how, Choice *choice) {

@@ -39,15 +39,14 @@ Indexer *indexer_open(Task *task, const BuildRules *rules, const Source *source,
         (Loader){.source = source,
                  .rules = rules->text,
                  .intake.watch = {take_large_turn, indexer, for_document / DOCUMENT_BLOWUP}};
-    inverter_open(
-        &indexer->inverter,
-        (InverterSettings){.keeps = rules->keeps,
-                           .columns = rules->columns,
-                           .keeps_forms = rules->words->stemmer,
-                           .memory = memory - for_document,
-                           .overdraft = for_document - indexer->loader.intake.watch.large_size,
-                           .sink = sink,
-                           .seed = random_seed()});
+    inverter_open(&indexer->inverter,
+                  (InverterSettings){.keeps = rules->keeps,
+                                     .columns = rules->columns,
+                                     .keeps_forms = rules->words->stemmer,
+                                     .memory = memory - for_document,
+                                     .overdraft = for_document - for_document / DOCUMENT_BLOWUP,
+                                     .sink = sink,
+                                     .seed = random_seed()});
     indexer->analyzer = analyzer_open(task, rules->words);
     if (indexer->analyzer)
         return indexer;

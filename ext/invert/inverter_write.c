@@ -256,9 +256,9 @@ static void write_documents(Task *task, const Transposition *work) {
 // sorting of words first.
 static void *postings_room(Task *task, Inverter *inverter) {
     size_t alignment = -inverter->log.size % sizeof(SortItem);
-    size_t size = MAX((inverter->entry_count + PREFETCH_DISTANCE) * sizeof(Posting),
-                      inverter->vocabulary.words.count * sizeof(SortItem));
-    uint8_t *room = buffer_room(task, &inverter->log, alignment + size);
+    uint64_t size = MAX(((uint64_t)inverter->entry_count + PREFETCH_DISTANCE) * sizeof(Posting),
+                        inverter->vocabulary.words.count * sizeof(SortItem));
+    uint8_t *room = buffer_room(task, &inverter->log, size_or_most(alignment + size));
     return room ? room + alignment : NULL;
 }
 

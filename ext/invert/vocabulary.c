@@ -50,8 +50,14 @@ static inline ShortKey short_key(const uint8_t *bytes, size_t size) {
 
 static inline uint32_t hash_short(const uint64_t seeds[2], ShortKey key) {
     uint64_t low = key[0] ^ seeds[0], high = key[1] ^ seeds[1];
+#if SIZE_MAX > UINT32_MAX
     __extension__ uint64_t upper_half = (uint64_t)((unsigned __int128)low * high >> 64);
     return (uint32_t)(low * high ^ upper_half);
+#else
+    // A product of 128 bits would be a call here.
+    uint64_t sum = (uint32_t)low * (low >> 32) + (uint32_t)high * (high >> 32);
+    return (uint32_t)((sum ^ sum >> 32) * UINT64_C(0x9e3779b97f4a7c15) >> 32);
+#endif
 }
 
 static uint32_t hash_of(const Vocabulary *vocabulary, const Word *word) {

@@ -24,6 +24,12 @@ static size_t whole_number(Task *task, const Options *options, Option option, si
     return 1;
 }
 
+// An index that was given more than a 32-bit host has must still open there.
+static size_t memory_of(Task *task, const Options *options) {
+    size_t mebibytes = whole_number(task, options, OPTION_MEMORY, MOST_MEBIBYTES);
+    return MIN(mebibytes, (SIZE_MAX >> 20) / 8 + 1) << 20;
+}
+
 bool weights_parse(Task *task, const char *text, size_t columns, bool allows_zero,
                    ColumnWeights *weights) {
     StringList pieces = {0};
@@ -123,7 +129,7 @@ Setup *setup_create(Task *task, Options *options, const char *schema) {
         .threads = options->given[OPTION_THREADS]
                        ? (unsigned)whole_number(task, options, OPTION_THREADS, MOST_THREADS)
                        : usable_processors(MOST_THREADS_BY_DEFAULT),
-        .memory = whole_number(task, options, OPTION_MEMORY, MOST_MEBIBYTES) << 20};
+        .memory = memory_of(task, options)};
     if (task_ok(task))
         return setup;
     setup_release(setup);

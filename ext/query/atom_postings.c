@@ -136,9 +136,10 @@ static void find_atom(Task *task, SnapshotAtoms *atoms, WordLane *lane, uint32_t
 bool snapshot_atoms_open(Task *task, SnapshotAtoms *atoms, const Query *query,
                          const Snapshot *snapshot) {
     size_t count = atom_count(&query->atoms), members = snapshot->members.count;
+    size_t lists = size_or_most((uint64_t)members * count);
     *atoms = (SnapshotAtoms){.wanted = &query->atoms,
                              .atom_count = count,
-                             .postings = allocate(task, members * count, sizeof *atoms->postings),
+                             .postings = allocate(task, lists, sizeof *atoms->postings),
                              .df = allocate(task, count, sizeof *atoms->df)};
     word_scan_open(task, &atoms->scan, snapshot->members.items, members);
     for (size_t member = 0; member < members; member++) {

@@ -124,9 +124,10 @@ static uint32_t document_count(const ResultLane *lane) {
 // Ranks anew, for more results than last time. Only the first `ranked` of all the lanes' results
 // are sure to be the best: a lane may hold later ones, but not all of them.
 static void rank_more(Task *task, Search *search) {
-    size_t wanted = search->expected > search->ranked
-                        ? search->expected
-                        : MAX(search->ranked * RANKING_GROWTH, FIRST_RANKING);
+    size_t wanted =
+        search->expected > search->ranked
+            ? search->expected
+            : MAX(size_or_most((uint64_t)search->ranked * RANKING_GROWTH), FIRST_RANKING);
     bool prunes = wanted <= MOST_WORTH_PRUNING;
     BestScores best = {.wanted = wanted};
     if (prunes)

@@ -68,7 +68,7 @@ static const Slot *only_slot(const Scoring *scoring) {
 
 static void copy_documents(Task *task, AtomCursor *atom, uint32_t first, uint32_t end,
                            Matches *found) {
-    if (!ARRAY_RESERVE(task, found, found->count + MIN(end - first, atom_size(atom))))
+    if (!ARRAY_RESERVE(task, found, found->count + (size_t)MIN(end - first, atom_size(atom))))
         return;
     for (uint32_t document = atom_seek(task, atom, first);
          document < end && task_tick(task, found->count); document = atom_next(task, atom))
@@ -180,7 +180,8 @@ void best_scores_foresee(Task *task, BestScores *best, Scoring *scoring) {
     for (uint32_t member = 0; member < scoring->atoms.scan.lane_count; member++) {
         AtomCursor atom;
         atom_cursor_open(&atom, &scoring->atoms, member, slot->atom, scoring->scale);
-        atom_list_floors(task, &atom, CHOICE * best->wanted * atom_size(&atom) / df, &floors);
+        size_t share = size_or_most(atom_size(&atom) * CHOICE * best->wanted / df);
+        atom_list_floors(task, &atom, share, &floors);
         atom_cursor_close(&atom);
     }
     BestScores highest = {.wanted = best->wanted};

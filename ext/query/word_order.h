@@ -30,7 +30,7 @@ static inline WordSlot word_order_slot(const Chunk *order, uint32_t index) {
 }
 
 static inline Bytes word_order_word(const Chunk *order, uint32_t index) {
-    size_t words_start = sizeof(uint64_t) + load_u64(order->bytes) * sizeof(WordSlot);
+    size_t words_start = sizeof(uint64_t) + (size_t)load_u64(order->bytes) * sizeof(WordSlot);
     ByteReader in = reader_of(bytes_from((Bytes){order->bytes, order->size},
                                          words_start + word_order_slot(order, index).handle));
     return read_sized(&in);

@@ -31,5 +31,6 @@ static inline bool budget_spend(Task *task, Budget *budget, uint64_t bytes) {
 }
 
 static inline void *budget_allocate(Task *task, Budget *budget, uint64_t count, size_t item_size) {
-    return budget_spend(task, budget, count * item_size) ? allocate(task, count, item_size) : NULL;
+    return budget_spend(task, budget, count * item_size) ? allocate(task, (size_t)count, item_size)
+                                                         : NULL;
 }

@@ -26,9 +26,10 @@ static bool make_room_for_parts(Task *task, Ngrams *ngrams, Budget *budget) {
         commonest = MAX(commonest, ngrams->text.counts.items[i].total);
     }
     uint64_t least = MAX(commonest, all / MOST_PARTS);
-    ngrams->capacity = MIN(all, MAX(least, budget_left(budget) / MEMORY_FOR_A_START));
-    ngrams->starts = budget_allocate(task, budget, ngrams->capacity + 1, sizeof(uint32_t));
-    ngrams->spare = budget_allocate(task, budget, ngrams->capacity + 1, sizeof(uint32_t));
+    uint64_t most = MIN(all, MAX(least, budget_left(budget) / MEMORY_FOR_A_START));
+    ngrams->capacity = (size_t)most;
+    ngrams->starts = budget_allocate(task, budget, most + 1, sizeof(uint32_t));
+    ngrams->spare = budget_allocate(task, budget, most + 1, sizeof(uint32_t));
     ngrams->buckets = budget_allocate(task, budget, word_count(ngrams) + 2, sizeof(uint32_t));
     return task_ok(task);
 }

@@ -137,7 +137,7 @@ static size_t read_data(Task *task, Stream *stream, uint8_t *to, size_t size) {
     if (!task_ok(task) || (self->has_ended && self->offset == self->size))
         return 0;
     if (self->offset < self->piece_offset) {
-        size = MIN(size, self->piece_offset - self->offset);
+        size = (size_t)MIN(size, self->piece_offset - self->offset);
         memset(to, 0, size);
     } else {
         size = MIN(size, self->piece.size);

@@ -62,7 +62,8 @@ static DocumentStatus read_whole(Task *task, Stream *stream, uint64_t listed_siz
             break;
         // One byte more than is expected, so as to meet the end.
         size_t limit =
-            MIN(bytes->size > expected ? 2 * bytes->size : expected, MAX_DOCUMENT_BYTES) + 1;
+            (size_t)MIN(bytes->size > expected ? 2 * bytes->size : expected, MAX_DOCUMENT_BYTES) +
+            1;
         watch_expect(&intake->watch, limit);
         has_ended = read_up_to(task, stream, bytes, limit, expansion);
     }

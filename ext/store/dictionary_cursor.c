@@ -36,13 +36,13 @@ static inline Spelling read_spelling(const DictionaryCursor *cursor, ByteReader 
     const OldFormat *old = cursor->stream.segment->old_format;
     if (old)
         return old->read_spelling(in);
-    size_t sizes = reader_has_more(in) ? *in->at++ : reader_fail(in);
-    size_t shared = sizes >> 4, rest = sizes & LONG_SIZE;
+    uint64_t sizes = reader_has_more(in) ? *in->at++ : reader_fail(in);
+    uint64_t shared = sizes >> 4, rest = sizes & LONG_SIZE;
     if (shared == LONG_SIZE)
         shared += read_varint32(in);
     if (rest == LONG_SIZE)
         rest += read_varint32(in);
-    return (Spelling){shared, read_bytes(in, rest)};
+    return (Spelling){size_or_most(shared), read_bytes(in, rest)};
 }
 
 static inline StoredCounts read_stored_counts(ByteReader *in) {

@@ -105,7 +105,7 @@ static inline Bytes bytes_at(Task *task, StreamReader *stream, StreamReader *fie
         return (Bytes){0};
     Extent extent = field_extent(task, fields, frame, document % DOCUMENTS_BLOCK);
     const uint8_t *bytes = stream_peek(task, stream, extent.offset, extent.size);
-    return (Bytes){bytes, bytes ? extent.size : 0};
+    return (Bytes){bytes, bytes ? (size_t)extent.size : 0};
 }
 
 static Bytes checked_key(Task *task, Bytes key) {

@@ -5,7 +5,8 @@ _Static_assert(SMALL_CHUNK % sizeof(uint32_t) == 0, "no length lies across two c
 const Chunk *lengths_hold_chunk(Task *task, const Segment *segment, uint64_t number) {
     // Holding a chunk changes nothing that the segment's users can see.
     HeldChunks *held = &((Segment *)segment)->held[STREAM_LENGTHS];
-    size_t count = (segment->summary.stream_size[STREAM_LENGTHS] + SMALL_CHUNK - 1) / SMALL_CHUNK;
+    uint64_t size = segment->summary.stream_size[STREAM_LENGTHS];
+    size_t count = size_or_most((size + SMALL_CHUNK - 1) / SMALL_CHUNK);
     if (number >= count) {
         task_corrupt(task, "a posting names no document");
         return NULL;

@@ -9,7 +9,8 @@
 enum { HAS_GARBAGE = 1, IS_PAST_FORMAT1 = 2, HAS_ARCHIVES = 4 };
 
 static Deletions *deletions_create(Task *task, size_t count) {
-    Deletions *deletions = allocate(task, 1, sizeof *deletions + count * sizeof(uint32_t));
+    uint64_t size = sizeof(Deletions) + (uint64_t)count * sizeof(uint32_t);
+    Deletions *deletions = allocate(task, 1, size_or_most(size));
     if (deletions)
         *deletions = (Deletions){.references = 1, .count = count};
     return deletions;
@@ -159,7 +160,7 @@ static Member read_member(Task *task, Store *store, const OldFormat *old, ByteRe
     member.segment->summary = summary;
     member.segment->old_format = old;
     if (deleted > 0 && !in->failed)
-        member.deleted = deletions_create(task, deleted);
+        member.deleted = deletions_create(task, (size_t)deleted);
     for (uint64_t i = 0, next = 0; member.deleted && i < deleted; i++, next++) {
         next += read_varint32(in);
         member.deleted->documents[i] = (uint32_t)next;
@@ -177,7 +178,7 @@ static void check_claims(Task *task, const Store *store, const Snapshot *snapsho
     double claimed = 0;
     for (size_t i = 0; i < snapshot->members.count; i++)
         claimed += (double)segment_bytes(snapshot->members.items[i].segment);
-    if (claimed <= HARMLESS_BYTES)
+    if (claimed <= (double)HARMLESS_BYTES)
         return;
     int64_t pages = sql_pragma(task, store->db, store->schema, "page_count", 0);
     int64_t held = pages * sql_pragma(task, store->db, store->schema, "page_size", 0);

@@ -169,7 +169,7 @@ Extent spans_copy(Task *task, SpanReader *from, const Document *document, SpanWr
     } else {
         for (uint64_t done = 0; done < extent.size && task_ok(task);) {
             Bytes window = stream_window(task, &from->stream, extent.offset + done);
-            window.size = MIN(window.size, extent.size - done);
+            window.size = (size_t)MIN(window.size, extent.size - done);
             stream_write(task, stream, window);
             done += window.size;
         }

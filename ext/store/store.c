@@ -160,7 +160,7 @@ static void size_cache(Task *task, Store *store) {
         return;
     int64_t size = sql_pragma(task, store->db, store->schema, "cache_size", 0);
     int64_t unit = size < 0 ? -1024 : sql_pragma(task, store->db, store->schema, "page_size", 0);
-    store->cache.more_room = (size_t)(size * unit / SHARE);
+    store->cache.more_room = (size_t)MIN((uint64_t)(size * unit / SHARE), SIZE_MAX / 8);
 }
 
 Chunk *store_read_chunk(Task *task, Store *store, uint32_t segment, uint64_t salt, uint32_t id) {

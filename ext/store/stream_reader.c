@@ -28,7 +28,8 @@ Bytes stream_window(Task *task, StreamReader *reader, uint64_t offset) {
         reader->start = number * chunk_size(reader->stream);
         reader->size = chunk->size;
     }
-    return bytes_from((Bytes){reader->chunk->bytes, reader->size}, offset - reader->start);
+    Bytes whole = {reader->chunk->bytes, (size_t)reader->size};
+    return bytes_from(whole, (size_t)(offset - reader->start));
 }
 
 const uint8_t *stream_peek_elsewhere(Task *task, StreamReader *reader, uint64_t offset,
@@ -46,7 +47,8 @@ const uint8_t *stream_peek_elsewhere(Task *task, StreamReader *reader, uint64_t 
     buffer_set(task, joined, window);
     while (joined->size < size && task_ok(task)) {
         window = stream_window(task, reader, offset + joined->size);
-        buffer_append(task, joined, bytes_slice(window, 0, MIN(window.size, size - joined->size)));
+        window.size = (size_t)MIN(window.size, size - joined->size);
+        buffer_append(task, joined, window);
     }
     if (!task_ok(task))
         return NULL;

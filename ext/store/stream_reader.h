@@ -40,7 +40,7 @@ static inline const uint8_t *stream_peek(Task *task, StreamReader *reader, uint6
 // The same as a reader, which on failure has failed.
 static inline ByteReader stream_read(Task *task, StreamReader *reader, Extent extent) {
     const uint8_t *bytes = stream_peek(task, reader, extent.offset, extent.size);
-    return bytes ? reader_of((Bytes){bytes, extent.size}) : (ByteReader){.failed = true};
+    return bytes ? reader_of((Bytes){bytes, (size_t)extent.size}) : (ByteReader){.failed = true};
 }
 
 // Asks the processor for bytes that will soon be read, as far as they lie in the chunk in hand.

@@ -74,7 +74,7 @@ static uint64_t read_list(ByteReader *in, uint32_t *words, uint32_t count) {
         unsigned zeros = (unsigned)__builtin_ctzll(bits_from(list.data, bit) | UINT64_C(1) << 63);
         unsigned top = zeros + order;
         bit += zeros + 1;
-        if (top > 32 || bit + top > list.size * 8)
+        if (top > 32 || bit + top > (uint64_t)list.size * 8)
             return reader_fail(in);
         next += (low_bits(bits_from(list.data, bit), top) | UINT64_C(1) << top) -
                 (UINT64_C(1) << order);
@@ -89,9 +89,10 @@ bool word_list_read(Task *task, DocumentReader *reader, const Document *document
     const Segment *segment = reader->word_lists.segment;
     ByteReader in = stream_read(task, &reader->word_lists, document->word_list);
     uint32_t count = document->distinct_words;
-    if (count > reader_rest(&in).size * 8)
+    if (count > (uint64_t)reader_rest(&in).size * 8)
         return task_corrupt(task, "a file's list of words");
-    if (!task_ok(task) || !ARRAY_RESERVE(task, words, words->count + count + 1))
+    if (!task_ok(task) ||
+        !ARRAY_RESERVE(task, words, size_or_most(words->count + (uint64_t)count + 1)))
         return false;
     uint32_t *room = words->items + words->count;
     uint64_t next = segment->old_format ? segment->old_format->read_word_list(&in, room, count)

@@ -48,7 +48,8 @@ static inline unsigned band_at(const EditMeter *meter, size_t depth) {
 
 EditMeter *edit_meter_open(Task *task, Bytes word, unsigned most) {
     size_t room = word.size + 2 * (size_t)MARGIN;
-    EditMeter *meter = allocate(task, 1, sizeof *meter + room * sizeof(int32_t));
+    uint64_t size = sizeof(EditMeter) + (uint64_t)room * sizeof(int32_t);
+    EditMeter *meter = allocate(task, 1, size_or_most(size));
     if (!meter)
         return NULL;
     meter->most = MIN(most, MOST_EDITS);

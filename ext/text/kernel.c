@@ -32,6 +32,8 @@ Kernel *kernel_best(void) {
     return level == X86_AVX512 ? kernel_avx512 : level == X86_AVX2 ? kernel_avx2 : kernel_sse2;
 #elif defined(__aarch64__)
     return kernel_neon;
+#elif defined(__wasm_simd128__)
+    return kernel_wasm;
 #else
     return kernel_plain;
 #endif

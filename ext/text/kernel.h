@@ -31,6 +31,8 @@ Kernel kernel_plain;
 Kernel kernel_sse2, kernel_avx2, kernel_avx512;
 #elif defined(__aarch64__)
 Kernel kernel_neon;
+#elif defined(__wasm_simd128__)
+Kernel kernel_wasm;
 #endif
 
 // The fastest that this processor can run.
