@@ -1,4 +1,4 @@
-# The tests and linters of the packages, of ARM64 and of the Spark job.
+# The tests and linters of the packages, and of the Spark job.
 
 PACKAGE_TESTS := $(addprefix tests/packages/,python.test django.test drizzle.test \
 	sqlite-utils.test sqlalchemy.test install.test node.test own-tables.test dist.test)
@@ -52,3 +52,5 @@ test-spark: build/spark
 	@$</bin/python -m pip install --quiet --no-index --force-reinstall --root-user-action=ignore \
 		build/spark-wheel/*.whl
 	@$(RUN_PACKAGE_TESTS) tests/packages/spark.test tests/packages/spark-failures.test
+
+include tests/packages/platforms.mk

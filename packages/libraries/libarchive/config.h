@@ -53,6 +53,18 @@
 #define HAVE_NL_LANGINFO 1
 #define ICONV_CONST
 
+// On macOS it would use the system's crypto, and decompose the accents in names, which it composes
+// everywhere else. The system's own headers must still know where they are.
+#ifdef __APPLE__
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <wchar.h>
+#undef __APPLE__
+#endif
+
 #ifdef __linux__
 #define MAJOR_IN_SYSMACROS 1
 #endif

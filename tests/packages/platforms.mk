@@ -1,0 +1,118 @@
+# `make test-TARGET` for Linux and macOS, and `make bench-musl`. A target's host is a shell and a
+# tclsh in build/hosts/TARGET, which are scripts where they need a loader or an emulator.
+
+HOSTS := build/hosts
+HOST_SOURCE := build/host-sources
+SQLITE_FLAGS := -w -fPIC -pthread -DSQLITE_ENABLE_FTS5 -DSQLITE_ENABLE_MATH_FUNCTIONS \
+	-DSQLITE_ENABLE_DBSTAT_VTAB -DSQLITE_DEFAULT_MEMSTATUS=0 -I$(HOST_SOURCE)/sqlite3
+LINUX_TARGETS := linux-x86_64 linux-aarch64 musl-x86_64
+MACOS_TARGETS := macos-arm64 macos-x86_64
+TARGET_SUITE := $(or $(FILES),$(patsubst %,tests/%.test,folio fixture oracle histories search \
+	search-random search-settings))
+
+.PHONY: $(addprefix test-,$(LINUX_TARGETS) $(MACOS_TARGETS)) bench-musl lint-platforms
+
+$(HOST_SOURCE)/ready:
+	@scripts/unpack-sources.sh $(@D) sqlite3 tcl8.6
+	@cd $(@D)/sqlite3 && { ./configure && MAKEFLAGS= make sqlite3.c shell.c; } > build.log 2>&1 || \
+		{ cat build.log; exit 1; }
+	@touch $@
+
+# Only the musl host is timed. The others compile far faster unoptimised.
+$(HOSTS)/%/sqlite3.o: $(HOST_SOURCE)/ready build/toolchains/%/ready
+	@mkdir -p $(@D)
+	@$($*_CC) $(SQLITE_FLAGS) $(if $(filter musl-%,$*),-O2) -c $(HOST_SOURCE)/sqlite3/sqlite3.c -o $@
+
+$(HOSTS)/%/shell: $(HOSTS)/%/sqlite3.o
+	@$($*_CC) $(SQLITE_FLAGS) $(HOST_SOURCE)/sqlite3/shell.c $< -ldl -lm -o $@
+
+.SECONDARY: $(foreach t,$(LINUX_TARGETS),$(HOSTS)/$t/sqlite3.o $(HOSTS)/$t/shell build/toolchains/$t/ready)
+
+# $(call launcher,COMMAND) is a recipe.
+launcher = @mkdir -p $(@D) && printf '\#!/bin/sh\nexec %s "$$@"\n' '$(1)' > $@ && chmod +x $@
+emulator = $(if $(filter $(NATIVE_TARGET),linux-$(1)),,qemu-$(1))
+
+# The shell runs under glibc 2.17 itself.
+$(HOSTS)/linux-%/sqlite3: $(HOSTS)/linux-%/shell
+	$(call launcher,env GCONV_PATH=$(call sysroot,$*)/usr/lib64/gconv $(call emulator,$*) \
+		$(call sysroot,$*)/lib64/ld-2.17.so --library-path $(call sysroot,$*)/lib64 $(abspath $<))
+
+$(HOSTS)/musl-x86_64/sqlite3: $(HOSTS)/musl-x86_64/shell
+	$(call launcher,$(abspath $<))
+
+$(HOSTS)/$(NATIVE_TARGET)/tclsh:
+	$(call launcher,tclsh)
+
+FOREIGN_MACHINE := $(if $(filter linux-x86_64,$(NATIVE_TARGET)),aarch64,x86_64)
+FOREIGN_ROOT := $(abspath $(HOSTS)/linux-$(FOREIGN_MACHINE)/root)
+FOREIGN_LIBRARIES := $(addprefix $(FOREIGN_ROOT),/lib/$(FOREIGN_MACHINE)-linux-gnu \
+	/usr/lib/$(FOREIGN_MACHINE)-linux-gnu)
+
+# Debian's tclsh. It is told that it is this script, so that it can start another.
+$(HOSTS)/linux-$(FOREIGN_MACHINE)/tclsh:
+	@$(INSTALL_MISSING) qemu-user
+	@rm -rf $(FOREIGN_ROOT)
+	@scripts/unpack-foreign.sh $(if $(filter aarch64,$(FOREIGN_MACHINE)),arm64,amd64) $(FOREIGN_ROOT) \
+		libc6 zlib1g tcl8.6 libtcl8.6 libsqlite3-0 libsqlite3-tcl
+	$(call launcher,qemu-$(FOREIGN_MACHINE) -0 $(abspath $@) -L $(FOREIGN_ROOT) \
+		-E LD_LIBRARY_PATH=$(subst $() ,:,$(FOREIGN_LIBRARIES)) $(FOREIGN_ROOT)/usr/bin/tclsh8.6)
+
+$(HOSTS)/musl-x86_64/tcl/tclsh: $(HOST_SOURCE)/ready build/toolchains/musl-x86_64/ready
+	@mkdir -p $(@D) && cd $(@D) && { \
+		CC=$(musl-x86_64_CC) $(abspath $(HOST_SOURCE))/tcl8.6/unix/configure --disable-shared && \
+		$(MAKE) CFLAGS_OPTIMIZE=-O1 tclsh; } > build.log 2>&1 || { cat build.log; exit 1; }
+
+$(HOSTS)/musl-x86_64/tclsh: $(HOSTS)/musl-x86_64/tcl/tclsh $(HOSTS)/musl-x86_64/sqlite3.o
+	@$(musl-x86_64_CC) $(SQLITE_FLAGS) -shared -DUSE_TCL_STUBS -I$(HOST_SOURCE)/tcl8.6/generic \
+		$(HOST_SOURCE)/sqlite3/src/tclsqlite.c $(@D)/sqlite3.o $(<D)/libtclstub8.6.a -o $(@D)/sqlite3.so
+	@echo "package ifneeded sqlite3 $$(cat $(HOST_SOURCE)/sqlite3/VERSION)" \
+		'[list load $$dir/sqlite3.so]' > $(@D)/pkgIndex.tcl
+	$(call launcher,env TCL_LIBRARY=$(abspath $(HOST_SOURCE))/tcl8.6/library \
+		TCLLIBPATH=$(abspath $(@D)) $(abspath $<))
+
+# It compares each vector kernel with the plain one.
+$(HOSTS)/%/kernel-test: tests/kernel.c build/%/libinvindex.a $(HOSTS)/%/sqlite3.o
+	@$($*_CC) $(BASE_FLAGS) -isystem build/$*/include -O2 $< $(HOSTS)/$*/sqlite3.o \
+		$(filter $(addprefix build/$*-static/,base/% os/% text/%),$($*-static_OBJECTS)) \
+		build/$*/libraries.a -ldl -lm -o $@
+
+build/toolchains/auditwheel/ready:
+	@$(INSTALL_CONDA) $(@D) auditwheel python=3.13
+
+$(LINUX_TARGETS:%=test-%): test-%: build/toolchains/auditwheel/ready
+	@$(INSTALL_MISSING) $(TEST_PACKAGES)
+	@$(MAKE) --no-print-directory ALLOW_OUTDATED=1 dist TARGET=$*
+	@$(PARALLEL_MAKE) --silent invindex.so $(addprefix $(HOSTS)/$*/,sqlite3 tclsh kernel-test)
+	@INVINDEX_TARGET=$* $(RUN_PACKAGE_TESTS) tests/packages/linux.test
+	@SQLITE3=$(abspath $(HOSTS)/$*/sqlite3) $(HOSTS)/$*/tclsh tests/all.tcl $(TARGET_SUITE) \
+		build/$*/invindex.so
+
+# Nothing here can run these, so they are only inspected.
+$(MACOS_TARGETS:%=test-%): test-%:
+	@$(INSTALL_MISSING) $(TEST_PACKAGES) llvm
+	@$(MAKE) --no-print-directory ALLOW_OUTDATED=1 dist TARGET=$*
+	@INVINDEX_TARGET=$* $(RUN_PACKAGE_TESTS) tests/packages/macos.test
+
+bench-musl:
+	@$(INSTALL_MISSING) $(TEST_PACKAGES) dict-gcide
+	@$(PARALLEL_MAKE) --silent build/musl-x86_64/invindex.so $(HOSTS)/musl-x86_64/tclsh
+	@$(HOSTS)/musl-x86_64/tclsh tests/bench/host.tcl $(BENCH_DIR) build/musl-x86_64/invindex.so
+
+build/toolchains/actionlint/ready:
+	@$(INSTALL_CONDA) $(@D) actionlint
+
+# $(call compile_platform,ZIG_TARGET,FOLDER) is a recipe.
+compile_platform = @echo "compiling ext/os/$(2) for $(1)" && for file in $(wildcard ext/os/$(2)/*.c); do \
+	$(ZIG) cc -target $(1) $(filter-out -pthread,$(BASE_FLAGS)) $(WARNINGS) -isystem build/platforms \
+	-c $$file -o build/platforms/out.o || exit 1; done
+
+lint-platforms: build/toolchains/zig/ready build/toolchains/actionlint/ready
+	@$(INSTALL_MISSING) $(BUILD_PACKAGES) shellcheck
+	@mkdir -p build/platforms && \
+		cp $(patsubst %,/usr/include/%.h,sqlite3 sqlite3ext utf8proc xxhash) build/platforms
+	$(call compile_platform,aarch64-linux-gnu.2.17,posix)
+	$(call compile_platform,x86_64-linux-musl,posix)
+	$(call compile_platform,aarch64-macos.11.0,posix)
+	$(call compile_platform,x86_64-windows-gnu,windows)
+	$(call compile_platform,wasm32-wasi,wasm)
+	build/toolchains/actionlint/bin/actionlint .github/workflows/*.yml
