@@ -42,7 +42,7 @@ async function answer({ query, note }) {
   if (note) db.exec("INSERT INTO notes(title, body) VALUES (?, ?)", { bind: [note.title, note.body] });
   // The last word may be unfinished.
   const $query = query.replace(/[\p{L}\p{N}]$/u, "$&*");
-  const rows = db.selectObjects(SEARCH, { $query, $settings: "match=auto, typos=1" });
+  const rows = db.selectObjects(SEARCH, { $query, $settings: "match=auto, typos=1, column=body" });
   const notes = db.selectValue("SELECT count(*) FROM notes");
   return { status: `${notes} notes`, results: /** @type {Result[]} */ (rows) };
 }

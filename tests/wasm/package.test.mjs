@@ -30,6 +30,16 @@ test("the manual's example runs in Node, and another process finds its database"
   assert.equal(inNode(later), `1,${VERSION}\n`);
 });
 
+test("in Node a commit reaches the disk, or fails", () => {
+  const script = `
+    import fs from "node:fs";
+    import initialize from "sqlite-invindex-wasm";
+    const db = new (await initialize()).oo1.DB("sync.db");
+    fs.fsyncSync = () => { throw new Error(); };
+    try { db.exec("CREATE TABLE t(a)"); } catch (error) { console.log(error.message); }`;
+  assert.match(inNode(script), /disk I\/O error/);
+});
+
 test("it has the notices of what it holds", () => {
   const notices = fs.readFileSync(`${cwd}/node_modules/sqlite-invindex-wasm/THIRD-PARTY-NOTICES`, "utf8");
   for (const name of ["utf8proc", "libxml2", "SQLite", "Emscripten", "musl"]) assert.ok(notices.includes(name), name);

@@ -3,7 +3,7 @@
 WASM_HOSTS ?= node chromium
 WASM_SUITE := $(patsubst %,tests/%.test,oracle histories fixture search search-random \
 	search-settings search-settings-random search-as-you-type search-fts5 suggest passages reports \
-	table-source)
+	table-source live)
 IN_WASM_HOST = WASM_HOST=$$host NODE_PATH=$(abspath build/playwright/node_modules)
 
 .PHONY: test-wasm bench-wasm lint-wasm
@@ -15,7 +15,7 @@ build/wasm/kernel-test.cjs: tests/kernel.c build/wasm/sqlite3.o \
 
 test-wasm: dist-wasm page-tools
 	@$(INSTALL_MISSING) $(TEST_PACKAGES)
-	@$(MAKE) --no-print-directory build/wasm/kernel-test.cjs
+	@$(MAKE) --no-print-directory build/wasm/kernel-test.cjs build/static/xxh3.so
 	@$(RUN_IN_BROWSER) --test-reporter=spec tests/wasm/package.test.mjs
 	@for host in $(WASM_HOSTS); do echo "In $$host:" && \
 		$(IN_WASM_HOST) tclsh tests/all.tcl tests/wasm/wasm.test build/release/invindex.so && \

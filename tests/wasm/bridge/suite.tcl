@@ -3,10 +3,11 @@
 source -encoding utf-8 [file join [file dirname [info script]] connection.tcl]
 
 namespace eval wasm {
-    # The cases that need what this build, or the bridge, does not have.
+    # These cases need a directory; in live.test, a connection without invindex, or blob handles.
     variable SKIPPED {
         fixture.test {*-moved *-refreshed}
         histories.test directory-*
+        live.test {large-backlog unseen-blob}
         passages.test {source-gzip changed-* remedy-can-be-pasted}
         search.test skipped-files
     }
