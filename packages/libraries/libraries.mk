@@ -80,9 +80,9 @@ PACKAGES += musl
 musl_FILES := src/locale/iconv src/locale/iconv_close \
 	$(addprefix src/multibyte/,internal mbrtowc wcrtomb)
 musl_FLAGS := -w
-zlib_FLAGS :=
 musl_HEADERS := ../../../$(HERE)/musl/iconv.h
 musl_NOTICE := COPYRIGHT
+zlib_FLAGS := # there are no hidden symbols
 RUNTIME_NOTICE := printf '\n==> mingw-w64 <==\n\n' && awk -v RS= -v ORS='\n\n' \
 	'/^Files: (\*|mingw-w64-crt)|^License: (ZPL|BSD|ISC)/ && !/^Files: [a-z0-9-]*\/profile/' \
 	/usr/share/doc/mingw-w64-common/copyright &&
@@ -127,6 +127,11 @@ OBJECTS := $(SOURCES:%.c=$(OUT)/%.o)
 $(OUT)/%.o: %.c $(OUT)/include
 	@mkdir -p $(@D)
 	@$(CC) $(COMMON_FLAGS) $(foreach p,$(word 3,$(subst /, ,$<)),-I$(HERE)/$p $($p_FLAGS)) -c $< -o $@
+
+$(OUT)/$(FROM)/musl/src/locale/iconv.o: $(FROM)/musl/src/locale/iconv.c $(HERE)/musl/iconv.sed \
+		$(OUT)/include
+	@mkdir -p $(@D) && sed -f $(HERE)/musl/iconv.sed $< > $(@:.o=.c)
+	@$(CC) $(COMMON_FLAGS) -I$(HERE)/musl -I$(<D) $(musl_FLAGS) -c $(@:.o=.c) -o $@
 
 $(OUT)/libraries.a: $(OBJECTS)
 	@echo "linking $@"

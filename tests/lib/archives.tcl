@@ -7,7 +7,12 @@ set PACKERS {gz gzip bz2 bzip2 xz xz zst zstd}
 
 proc packed {extension bytes} {
     write_bytes to-pack $bytes
-    exec [dict get $::PACKERS $extension] -c < to-pack > was-packed
+    if {$::IS_WINDOWS && $extension ne "zst"} {
+        set code {open('was-packed', 'wb').write(__import__(sys.argv[1]).compress(open('to-pack', 'rb').read()))}
+        python $code [dict get {gz gzip bz2 bz2 xz lzma} $extension]
+    } else {
+        exec [dict get $::PACKERS $extension] -c < to-pack > was-packed
+    }
     read_bytes was-packed
 }
 

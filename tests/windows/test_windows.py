@@ -252,11 +252,16 @@ class Contents(Case):
     def test_encodings(self):
         for encoding, text in {
                 "latin1": "café", "windows-1252": "€ œuf", "koi8-r": "слива", "utf-16": "😀 é",
-                "utf-32": "😀 é", "shift_jis": "日本語", "euc-kr": "자두", "gb18030": "李子 😀",
+                "utf-32": "😀 é", "shift_jis": "日本語", "euc-kr": "자두", "gb18030": "李子 자두 ｶ 😀",
                 "big5": "李子", "iso-2022-jp": "日本語"}.items():
             with self.subTest(encoding):
                 self.write("a.txt", text.encode(encoding))
                 self.assertEqual(self.index(f"encoding='{encoding}'"), {"a.txt": text})
+
+    def test_without_a_byte_order_mark(self):
+        for encoding in ["utf-16", "utf-32"]:
+            self.write("a.txt", "plum".encode(encoding + "-le"))
+            self.assertEqual(self.index(f"encoding='{encoding}'"), {"a.txt": "plum"})
 
     def test_bad_korean(self):
         """Some of these pairs make musl's decoder give what is no character."""

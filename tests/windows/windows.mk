@@ -22,7 +22,7 @@ $(WINDOWS)/mock/pdftotext.exe: tests/windows/pdftotext.c | $(WINDOWS)/has-compil
 
 $(WINDOWS_HOST):
 	CONDA_OVERRIDE_WIN=10 micromamba create --yes --quiet --prefix $(abspath $@) \
-		--platform win-64 --channel conda-forge sqlite python=3.12 tk=8.6
+		--platform win-64 --channel conda-forge sqlite python=3.12 tk=8.6 zstd
 
 build/wine:
 	@$(INSTALL_MISSING) wine wine64
