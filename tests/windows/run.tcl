@@ -17,8 +17,26 @@ foreach {name default} {PYTHON python SQLITE3 sqlite3} {
 
 # The rest need POSIX's tools, signals or file systems, or programs that are built for Linux.
 set PORTABLE {
-    folio fixture upgrade oracle histories search
+    archives autostore connections directory document-text encodings filters fixture folio
+    foreign-database formats fts5-tokenizers fts5vocab histories key-order lifecycle live merge
+    migrations options oracle packing passages planner progress recipes refresh repeating-phrases
+    reports search search-as-you-type search-fts5 search-settings spill statistics suggest
+    table-source tables tokenizers upgrade views
 }
+
+# The cases in those files that cannot run here, by what they need.
+set NEEDS {
+    {POSIX's tools}  {packed-*-window sparse-* encrypted-member grep directory-*large*}
+    {POSIX's links}  {directory-statuses directory-*link*}
+    {POSIX's names}  {encodings-names* encodings-advice-Caf*}
+    {file modes}     {directory-unreadable-*}
+    {glibc's tables} {
+        {encodings-replace (gb2312, pair*} {encodings-replace (gbk, pair)}
+        {encodings-replace (big5, pair)} {encodings-replace (euc-tw*} {encodings-replace (ibm939*}
+        {encodings-replace (iso-2022-kr*} {encodings-replace (utf-7*}
+    }
+}
+set env(TCLTEST_OPTIONS) [list -skip [concat {*}[dict values $NEEDS]]]
 
 # Under wine, Python can write to a pipe but not to a file.
 proc passes {args} {
