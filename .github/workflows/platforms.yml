@@ -31,6 +31,13 @@ jobs:
           init-shell: none
       - run: make test-linux-x86_64 test-linux-aarch64 test-musl-x86_64 test-macos-arm64 test-macos-x86_64
       - run: make dist TARGET=windows-x86_64
+      - run: make windows-test-programs
+      - uses: actions/upload-artifact@v4
+        with:
+          name: windows-test-programs
+          path: |
+            build/windows-x86_64/*.dll
+            build/windows-x86_64/**/*.exe
       - run: make dist TARGET=wasm
       - uses: actions/upload-artifact@v4
         with:
@@ -63,6 +70,25 @@ jobs:
           environment-name: test
           create-args: python=3.13 pip
       - run: tests/packages/use-packages.sh
+
+  windows-suite:
+    needs: packages
+    runs-on: windows-2025
+    defaults:
+      run:
+        shell: bash -el {0}
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          name: windows-test-programs
+          path: build/windows-x86_64
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          environment-name: test
+          create-args: sqlite python=3.12 tk=8.6 zstd
+      - run: tclsh tests/windows/run.tcl
 
   macos-from-source:
     strategy:

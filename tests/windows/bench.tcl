@@ -7,9 +7,9 @@ source $here/../bench/measure.tcl
 source $here/../bench/corpora.tcl
 file mkdir $WORK
 
-# There, Python can write to a pipe but not to a file.
+# There, each of Python's streams must be a pipe.
 set status [catch {
-    exec wine $python $here/bench.py Z:[file normalize $extension] [gcide_database] << {} 2>@1
+    exec true | wine $python $here/bench.py Z:[file normalize $extension] [gcide_database] 2>@1
 } output]
 puts $output
 exit $status

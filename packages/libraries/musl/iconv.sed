@@ -13,3 +13,7 @@ s/c==0xfffe0000 ? UTF_32LE : UTF_32BE/c==0xfeff ? UTF_32BE : UTF_32LE/
 
 # Shift JIS checks neither its second byte nor the end of its table.
 /^\t*case SHIFT_JIS:$/,/^\t*case EUC_JP:$/s/c = jis0208\[c\]\[d\];/if (c >= 84 || d >= 94 || (uint8_t)(*in)[1] < 64) goto ilseq; &/
+
+# It lacks EUC-JP's characters of three bytes, but must know their size for us to pass over them.
+/^\t*if (c==0x8e) {$/i\
+if (c == 0x8f && *inb < 3) goto starved;
