@@ -3,7 +3,7 @@
 WASM_HOSTS ?= node chromium
 WASM_SUITE := $(patsubst %,tests/%.test,oracle histories fixture search search-random \
 	search-settings search-settings-random search-as-you-type search-fts5 suggest passages reports \
-	table-source live)
+	table-source live upgrade)
 IN_WASM_HOST = WASM_HOST=$$host NODE_PATH=$(abspath build/playwright/node_modules)
 
 .PHONY: test-wasm bench-wasm lint-wasm

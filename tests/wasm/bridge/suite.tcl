@@ -5,11 +5,18 @@ source -encoding utf-8 [file join [file dirname [info script]] connection.tcl]
 namespace eval wasm {
     # These cases need a directory; in live.test, a connection without invindex, or blob handles.
     variable SKIPPED {
-        fixture.test {*-moved *-refreshed}
+        fixture.test {format-?-moved format-?-refreshed}
         histories.test directory-*
         live.test {large-backlog unseen-blob}
         passages.test {source-gzip changed-* remedy-can-be-pasted}
         search.test skipped-files
+        upgrade.test {*-moved* stemmed-keeps-its-stop-words words-idx-*-refreshed french-refreshed}
+    }
+    # These load another extension.
+    dict lappend SKIPPED upgrade.test later-*-live later-*-snapshot
+    # A file that is only attached is not copied to the page.
+    if {$::env(WASM_HOST) eq "chromium"} {
+        dict lappend SKIPPED upgrade.test *-attached merged-merge* merge-new-into-old
     }
 
     proc files_below {directory {prefix {}}} {
