@@ -74,14 +74,18 @@ libxml2_NOTICE := debian/copyright
 # All others are off: HTTP, FTP, catalogs, XInclude, modules, validation, output and so on.
 XML_FEATURES := HTML ICONV PUSH THREADS
 
-# Windows has no iconv, and every DLL holds a little of its compiler's C library.
-ifneq ($(findstring mingw,$(CC)),)
+# Windows has no iconv, and musl's own needs mending.
+ifneq ($(findstring mingw,$(CC))$(findstring -musl-gcc,$(CC)),)
 PACKAGES += musl
 musl_FILES := src/locale/iconv src/locale/iconv_close \
 	$(addprefix src/multibyte/,internal mbrtowc wcrtomb)
 musl_FLAGS := -w
 musl_HEADERS := ../../../$(HERE)/musl/iconv.h
 musl_NOTICE := COPYRIGHT
+endif
+
+# Every DLL holds a little of its compiler's C library.
+ifneq ($(findstring mingw,$(CC)),)
 zlib_FLAGS := # there are no hidden symbols
 RUNTIME_NOTICE := printf '\n==> mingw-w64 <==\n\n' && awk -v RS= -v ORS='\n\n' \
 	'/^Files: (\*|mingw-w64-crt)|^License: (ZPL|BSD|ISC)/ && !/^Files: [a-z0-9-]*\/profile/' \

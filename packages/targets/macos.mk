@@ -5,9 +5,9 @@ ZIG := $(abspath build/toolchains/zig/bin/zig)
 build/toolchains/zig/ready:
 	@$(INSTALL_CONDA) $(@D) zig=0.13.0
 
-# $(call macos_target,TARGET,MACHINE)
+# $(call macos_target,TARGET,MACHINE[,FLAGS])
 define macos_target
-$(call bundled,$(1),$(ZIG) cc -target $(2)-macos.11.0 -g0,$(ZIG) ar)
+$(call bundled,$(1),$(ZIG) cc -target $(2)-macos.11.0 -g0 $(3),$(ZIG) ar)
 build/$(1)/libraries.a build/$(1)/THIRD-PARTY-NOTICES: build/toolchains/zig/ready
 build/$(1)/invindex.dylib: $$($(1)_OBJECTS) packages/targets/macos/libiconv.tbd
 	@echo "linking $$@"
@@ -16,4 +16,5 @@ build/$(1)/invindex.dylib: $$($(1)_OBJECTS) packages/targets/macos/libiconv.tbd
 endef
 
 $(eval $(call macos_target,macos-arm64,aarch64))
-$(eval $(call macos_target,macos-x86_64,x86_64))
+# Otherwise zig forbids vectors of 512 bits, even in the functions that ask for AVX-512.
+$(eval $(call macos_target,macos-x86_64,x86_64,-mevex512))

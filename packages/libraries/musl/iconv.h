@@ -1,4 +1,4 @@
-// Windows has no iconv, so it gets musl's.
+// Our mended copy of musl's iconv.
 #pragma once
 
 #include <stddef.h>

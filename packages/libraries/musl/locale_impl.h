@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <wchar.h>
 
-typedef int locale_t;
+#define locale_t int
 #define CURRENT_LOCALE ((locale_t){0})
 #define UTF8_LOCALE 0
 #undef MB_CUR_MAX
