@@ -23,11 +23,11 @@ proc start {file extension} {
     set channel [open |[list [info nameofexecutable] $file << {} 2>@1]]
     set build [file tail [file dirname $extension]]
     fconfigure $channel -blocking 0
-    fileevent $channel readable [list collect $channel "[file tail $file] ($build)"]
+    fileevent $channel readable [list collect $channel "[file tail $file] ($build)" [clock seconds]]
     incr ::running
 }
 
-proc collect {channel name} {
+proc collect {channel name began} {
     append ::output($channel) [read $channel]
     if {![eof $channel]} return
     fconfigure $channel -blocking 1
@@ -42,7 +42,8 @@ proc collect {channel name} {
     if {$failed > 0} {
         puts $output
     }
-    puts [format "%-40s %4d ok, %d not ok, %d skipped" $name $passed $failed $skipped]
+    puts [format "%-40s %4d ok, %d not ok, %d skipped, in %d s" $name $passed $failed $skipped \
+        [expr {[clock seconds] - $began}]]
     foreach count {passed failed skipped} {
         incr ::totals($count) [set $count]
     }
