@@ -53,7 +53,7 @@ $(HOSTS)/linux-$(FOREIGN_MACHINE)/tclsh:
 	@$(INSTALL_MISSING) qemu-user
 	@rm -rf $(FOREIGN_ROOT)
 	@scripts/unpack-foreign.sh $(if $(filter aarch64,$(FOREIGN_MACHINE)),arm64,amd64) $(FOREIGN_ROOT) \
-		libc6 zlib1g tcl8.6 libtcl8.6 libsqlite3-0 libsqlite3-tcl
+		libc6 libgcc-s1 zlib1g tcl8.6 libtcl8.6 libsqlite3-0 libsqlite3-tcl
 	$(call launcher,qemu-$(FOREIGN_MACHINE) -0 $(abspath $@) -L $(FOREIGN_ROOT) \
 		-E LD_LIBRARY_PATH=$(subst $() ,:,$(FOREIGN_LIBRARIES)) $(FOREIGN_ROOT)/usr/bin/tclsh8.6)
 
