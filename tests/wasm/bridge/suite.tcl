@@ -14,9 +14,10 @@ namespace eval wasm {
     }
     # These load another extension.
     dict lappend SKIPPED upgrade.test later-*-live later-*-snapshot
-    # A file that is only attached is not copied to the page.
+    # A page has copies of the files, but not of one that is only attached.
     if {$::env(WASM_HOST) eq "chromium"} {
         dict lappend SKIPPED upgrade.test *-attached merged-merge* merge-new-into-old
+        dict lappend SKIPPED live.test reads-never-write
     }
 
     proc files_below {directory {prefix {}}} {
