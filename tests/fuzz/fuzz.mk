@@ -44,7 +44,8 @@ FUZZ_RUNS_text := 700
 FUZZ_RUNS_segments := 450
 FUZZ_RUNS_formats := 2000
 
-fuzz-short: $(FUZZERS:%=fuzz-short-%)
+fuzz-short: fuzzers
+	@$(PARALLEL_MAKE) --output-sync $(FUZZERS:%=fuzz-short-%)
 $(FUZZERS:%=fuzz-short-%): fuzz-short-%: fuzzers
 	@rm -rf build/fuzz/short/$*
 	@tests/fuzz/run.sh $* build/fuzz/short/$* -seed=1 -runs=$(FUZZ_RUNS_$*)
