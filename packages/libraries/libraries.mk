@@ -74,8 +74,8 @@ libxml2_NOTICE := debian/copyright
 # All others are off: HTTP, FTP, catalogs, XInclude, modules, validation, output and so on.
 XML_FEATURES := HTML ICONV PUSH THREADS
 
-# Windows has no iconv, and musl's own needs mending.
-ifneq ($(findstring mingw,$(CC))$(findstring -musl-gcc,$(CC)),)
+# Windows has no iconv, and musl's own, which Emscripten has too, needs mending.
+ifneq ($(findstring mingw,$(CC))$(findstring -musl-gcc,$(CC))$(findstring wasm,$(CC)),)
 PACKAGES += musl
 musl_FILES := src/locale/iconv src/locale/iconv_close \
 	$(addprefix src/multibyte/,internal mbrtowc wcrtomb)
