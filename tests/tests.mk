@@ -68,6 +68,10 @@ test-sanitized:
 build/sqlite-current:
 	micromamba create --yes --quiet --prefix $(abspath $@) --channel conda-forge sqlite
 
+# How files are read and split does not depend on SQLite's version.
+APART_FROM_SQLITE := $(patsubst %,tests/%.test,archives% formats% encodings folio kernel limits \
+	search-random search-settings-random unicode)
+test-current: FILES ?= $(filter-out $(APART_FROM_SQLITE),$(wildcard tests/*.test))
 test-current: build/sqlite-current
 	@$(INSTALL_MISSING) $(TEST_PACKAGES)
 	@$(PARALLEL_MAKE) invindex.so $(TEST_PROGRAMS)
