@@ -13,7 +13,7 @@ enum { SHORTEST_CORRECTED = 2, SHORTEST_WITH_TWO_EDITS = 4, SHORTEST_CORRECTED_B
 static const double WEIGHT_OF_RARITY = 0.85;
 
 double rarity_of(const Lexicon *lexicon, uint64_t files) {
-    double all = (double)snapshot_totals(lexicon->snapshot).files;
+    double all = (double)lexicon->files;
     return WEIGHT_OF_RARITY * portable_log((all + 1) / (double)MAX(files, 1));
 }
 
@@ -69,7 +69,7 @@ void choose_join(Task *task, Lexicon *lexicon, const Typed *typed, size_t word, 
 static uint64_t files_with_pair(Task *task, Lexicon *lexicon, Bytes first, Bytes second,
                                 Buffer *pair) {
     Bytes halves[] = {first, second};
-    uint64_t all = snapshot_totals(lexicon->snapshot).files;
+    uint64_t all = lexicon->files;
     double by_chance = (double)all;
     for (size_t i = 0; i < LENGTH_OF(halves) && by_chance > 0; i++)
         if (!lexicon_has_stop_word(lexicon, halves[i]))

@@ -9,7 +9,8 @@ enum { FILES_FOR_EACH_WITH_A_STOP_WORD = 2 };
 
 bool lexicon_open(Task *task, Lexicon *lexicon, Setup *setup, Store *store,
                   const Snapshot *snapshot) {
-    *lexicon = (Lexicon){setup, store, .snapshot = snapshot};
+    *lexicon =
+        (Lexicon){setup, store, .snapshot = snapshot, .files = snapshot_totals(snapshot).files};
     return setup_need_analyzer(task, setup, store) &&
            word_scan_open(task, &lexicon->scan, snapshot->members.items, snapshot->members.count);
 }
@@ -135,7 +136,7 @@ void lexicon_find_stop_words(Task *task, Lexicon *lexicon, Bytes word, unsigned 
                              FoundWords *found) {
     const StringList *stop_words = &lexicon->setup->stop_words.strings;
     Gathering gathering = gathering_for(lexicon, found);
-    uint64_t files = snapshot_totals(lexicon->snapshot).files / FILES_FOR_EACH_WITH_A_STOP_WORD + 1;
+    uint64_t files = lexicon->files / FILES_FOR_EACH_WITH_A_STOP_WORD + 1;
     EditMeter *meter = edit_meter_open(task, word, edits);
     for (size_t i = 0; i < string_count(stop_words) && task_tick(task, i); i++)
         if (edit_count(meter, string_at(stop_words, i)) <= edits)

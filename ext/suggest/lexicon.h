@@ -9,6 +9,7 @@ typedef struct {
     Setup *setup;
     Store *store;
     const Snapshot *snapshot;
+    uint64_t files; // the live ones in it
     WordScan scan;
     Buffer key;
 } Lexicon;
