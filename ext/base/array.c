@@ -36,6 +36,10 @@ int numbers_compare(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
+int wide_numbers_compare(const void *a, const void *b) {
+    return ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
 void numbers_sort(uint32_t *items, size_t count) {
     for (size_t i = 1; i < count; i++) {
         if (items[i - 1] > items[i]) {

@@ -66,5 +66,6 @@ static inline size_t first_at_least(const uint32_t *items, size_t from, size_t c
 }
 
 int numbers_compare(const void *a, const void *b);
+int wide_numbers_compare(const void *a, const void *b); // of uint64_t
 void numbers_sort(uint32_t *items, size_t count);
 void numbers_sort_distinct(Numbers *numbers);

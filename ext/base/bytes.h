@@ -144,3 +144,11 @@ static inline uint64_t read_u64(ByteReader *reader) {
     Bytes bytes = read_bytes(reader, 8);
     return bytes.size == 8 ? load_u64(bytes.data) : 0;
 }
+
+static inline bool is_ascii_letter(unsigned byte) {
+    return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z';
+}
+
+static inline uint8_t ascii_lower(uint8_t byte) {
+    return byte >= 'A' && byte <= 'Z' ? byte | 0x20 : byte;
+}

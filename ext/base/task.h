@@ -54,6 +54,11 @@ static inline bool task_tick(Task *task, size_t turn) {
     return turn % 4096 == 4095 ? task_poll(task) : task_ok(task);
 }
 
+// A task that is interrupted along with this one, but has its own failure.
+static inline Task task_beside(const Task *task) {
+    return (Task){.poll = task->poll, .poll_context = task->poll_context};
+}
+
 // Moves a failure from one task to another, unless that one has its own.
 void task_adopt(Task *task, Task *from);
 void task_clear(Task *task);

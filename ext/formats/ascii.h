@@ -3,10 +3,6 @@
 
 #include "base/bytes.h"
 
-static inline uint8_t ascii_lower(uint8_t byte) {
-    return byte >= 'A' && byte <= 'Z' ? byte | 0x20 : byte;
-}
-
 static inline Bytes skip_white(Bytes text) {
     size_t at = 0;
     while (at < text.size && text.data[at] <= ' ')

@@ -38,7 +38,7 @@ static TextOfValues text_of_column(Task *task, Rereader *rereader, const Content
         Value value = content->values[i];
         if (value.column != column)
             continue;
-        Bytes own = bytes_slice(content->text, value.offset, (size_t)value.offset + value.size);
+        Bytes own = value_in(content->text, value);
         buffer_append_text(task, text, rereader->column_values.count > 0 ? "\n" : "");
         value.offset = (uint32_t)text->size;
         buffer_append(task, text, own);

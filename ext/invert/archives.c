@@ -125,7 +125,7 @@ static void read_member(Reading *reading, Members *members, uint32_t name) {
         if (!ARRAY_PUSH(task, &archive->fates, (Fate){0}))
             return;
     JobItem item = {.archive = reading->number, .name = name};
-    Task own = {.poll = task->poll, .poll_context = task->poll_context};
+    Task own = task_beside(task);
     members_read(&own, members, archives->update->rules->text, &archives->intake, &item.entry);
     if (excuse_unreadable(&own, origin_of(archives, item.entry.key)))
         item.entry.status = STATUS_INVALID;
@@ -303,7 +303,7 @@ bool archives_settle(Task *task, Archives *archives, FileScan *indexed) {
     }
     buffer_free(&prefix);
     file_scan_close(&written);
-    return SORT(task, &next->archives, compare_stamps) && task_ok(task);
+    return SORT(task, &next->archives, wide_numbers_compare) && task_ok(task);
 }
 
 void archives_free(Archives *archives) {

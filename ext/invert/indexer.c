@@ -95,9 +95,8 @@ static void invert(Task *task, Indexer *indexer, const Entry *entry, const Conte
             inverter_add_join(task, inverter, value.offset - 1);
         uint32_t first_position = inverter->position_count;
         indexer->value_offset = value.offset;
-        analyzer_run(task, indexer->analyzer,
-                     bytes_slice(content->text, value.offset, (size_t)value.offset + value.size),
-                     TEXT_OF_DOCUMENT, (TokenSink){take_words, indexer});
+        analyzer_run(task, indexer->analyzer, value_in(content->text, value), TEXT_OF_DOCUMENT,
+                     (TokenSink){take_words, indexer});
         inverter_end_value(task, inverter, value.column);
         if (inverter->settings.keeps.positions)
             layout_append(task, &indexer->layout, content->value_count, value.column,

@@ -98,7 +98,7 @@ bool update_run(Task *task, Update *update, const StringList *keys) {
     CrewOutput output = {revision_sink(update->revision), record_job, &run, update->progress};
     run.crew = crew_open(task, update->rules, update->source, output);
     if (run.crew) {
-        Task listing = {.poll = task->poll, .poll_context = task->poll_context};
+        Task listing = task_beside(task);
         visit_source(task, &listing, &run, &files, keys);
         // After an I/O error or an interrupt SQLite may have rolled back: write nothing more.
         if (!task_may_blame_document(&listing))

@@ -37,8 +37,7 @@ static bool reject_unknown(Task *task, const KnownNames *known, const char *assi
 
 void lower_first_word(char *text) {
     for (; *text && *text != ' '; text++)
-        if (*text >= 'A' && *text <= 'Z')
-            *text += 'a' - 'A';
+        *text = (char)ascii_lower((uint8_t)*text);
 }
 
 int choice_number(const char *keyword, const char *choices) {

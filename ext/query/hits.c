@@ -175,9 +175,8 @@ static void read_words(Task *task, TextReader *reader, Analyzer *analyzer, TextO
         ARRAY_PUSH(task, &reader->text_hits->layout.starts, reader->position);
         ARRAY_PUSH(task, &reader->text_hits->layout.columns, value.column);
         reader->value_offset = value.offset;
-        analyzer_run(task, analyzer,
-                     bytes_slice(text.text, value.offset, (size_t)value.offset + value.size),
-                     TEXT_OF_DOCUMENT, (TokenSink){take_words, reader});
+        analyzer_run(task, analyzer, value_in(text.text, value), TEXT_OF_DOCUMENT,
+                     (TokenSink){take_words, reader});
         ARRAY_PUSH(task, &reader->wordless, reader->position);
         reader->text_hits->layout.end = reader->position;
     }

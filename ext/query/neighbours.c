@@ -18,9 +18,8 @@ static void list_words(Task *task, Neighbours *neighbours, const WordRules *rule
     }
     for (size_t i = 0; i < text_hits->layout.starts.count && task_tick(task, i); i++) {
         Value value = text_hits->values[i];
-        analyzer_run(task, neighbours->analyzer,
-                     bytes_slice(text_hits->text, value.offset, (size_t)value.offset + value.size),
-                     TEXT_OF_DOCUMENT, (TokenSink){take_words, &neighbours->words});
+        analyzer_run(task, neighbours->analyzer, value_in(text_hits->text, value), TEXT_OF_DOCUMENT,
+                     (TokenSink){take_words, &neighbours->words});
     }
 }
 

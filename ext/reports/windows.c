@@ -64,13 +64,9 @@ static void report_word(Task *task, const Counter *counter, uint64_t pairs) {
         counter->sink.take(task, counter->sink.context, dictionary_word(&counter->word), pairs);
 }
 
-static int compare_visits(const void *a, const void *b) {
-    return ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
 static void count_listed_words(Task *task, Counter *counter) {
     Windows *windows = counter->windows;
-    SORT(task, &windows->visits, compare_visits);
+    SORT(task, &windows->visits, wide_numbers_compare);
     const uint64_t *visits = windows->visits.items;
     for (size_t i = 0; i < windows->visits.count && task_ok(task);) {
         uint32_t ordinal = (uint32_t)(visits[i] >> 32);

@@ -139,16 +139,12 @@ static const Format *format_of(const Decoding *decoding, Value value) {
                                    : column_format(decoding->origin.rules, value.column);
 }
 
-static Bytes bytes_in(const Content *content, Value value) {
-    return bytes_slice(content->text, value.offset, (size_t)value.offset + value.size);
-}
-
 static bool stands_as_it_is(const Decoding *decoding) {
     const Content *content = decoding->content;
     for (size_t i = 0; i < content->value_count; i++) {
         Value value = content->values[i];
         if (format_of(decoding, value) ||
-            !encoding_of(decoding, value, bytes_in(content, value), NULL)->is_utf8)
+            !encoding_of(decoding, value, value_in(content->text, value), NULL)->is_utf8)
             return false;
     }
     return true;
@@ -156,7 +152,7 @@ static bool stands_as_it_is(const Decoding *decoding) {
 
 static void append_decoded(const Decoding *decoding, Value value, const Encoding *encoding,
                            Buffer *out) {
-    Bytes bytes = bytes_in(decoding->content, value);
+    Bytes bytes = value_in(decoding->content->text, value);
     size_t valid = encoding_decode(decoding->task, encoding, bytes,
                                    decoding->origin.rules->invalid == INVALID_REPLACE, out);
     if (valid < bytes.size)
@@ -165,7 +161,7 @@ static void append_decoded(const Decoding *decoding, Value value, const Encoding
 
 // Returns whether the value is valid UTF-8.
 static bool check_in_place(const Decoding *decoding, Value value) {
-    Bytes bytes = bytes_in(decoding->content, value);
+    Bytes bytes = value_in(decoding->content->text, value);
     size_t valid = utf8_valid_size(decoding->task, bytes);
     if (valid < bytes.size)
         meet_bad_byte(decoding, value, bytes, &UTF8_ENCODING, valid);
@@ -175,7 +171,7 @@ static bool check_in_place(const Decoding *decoding, Value value) {
 // As valid UTF-8, without a byte-order mark.
 static Bytes decode_markup(const Decoding *decoding, Value value, const Format *format) {
     Task *task = decoding->task;
-    Bytes text = bytes_in(decoding->content, value);
+    Bytes text = value_in(decoding->content->text, value);
     const Encoding *encoding = encoding_of(decoding, value, text, format);
     Buffer *markup = &decoding->decoded->markup;
     markup->size = 0;
@@ -208,8 +204,8 @@ static void append_extracted(const Decoding *decoding, Value value, const Format
     Content *content = decoding->content;
     Buffer *out = &decoding->decoded->text;
     size_t start = out->size;
-    Bytes document =
-        format->read_charset ? decode_markup(decoding, value, format) : bytes_in(content, value);
+    Bytes document = format->read_charset ? decode_markup(decoding, value, format)
+                                          : value_in(content->text, value);
     if (document.size > 0 && content->status == STATUS_INDEXED && task_ok(task))
         format->extract(task, document, (Extraction){out, decoding->origin.watch});
     if (task_ok(task) && has_unknown_character(bytes_from(buffer_bytes(out), start)))
@@ -237,7 +233,7 @@ static void convert(const Decoding *decoding) {
             append_extracted(decoding, value, format);
         else
             append_decoded(decoding, value,
-                           encoding_of(decoding, value, bytes_in(content, value), NULL), out);
+                           encoding_of(decoding, value, value_in(content->text, value), NULL), out);
         ARRAY_PUSH(task, &decoded->values,
                    (Value){(uint32_t)start, (uint32_t)(out->size - start), value.column, false});
         Buffer name = {0};

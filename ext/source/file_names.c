@@ -18,10 +18,8 @@ static Extension extension_of(Bytes file) {
         start--;
     if (start == 0 || file.data[start - 1] != '.')
         return extension;
-    for (; start < file.size; start++) {
-        uint8_t byte = file.data[start];
-        extension.text[extension.size++] = (char)(byte >= 'A' && byte <= 'Z' ? byte | 0x20 : byte);
-    }
+    for (; start < file.size; start++)
+        extension.text[extension.size++] = (char)ascii_lower(file.data[start]);
     return extension;
 }
 

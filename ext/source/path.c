@@ -1,8 +1,8 @@
 #include "source/path.h"
 
 bool path_is_absolute(const char *path) {
-    int drive = path[0] | 0x20;
-    return path[0] == '/' || (drive >= 'a' && drive <= 'z' && path[1] == ':' && path[2] == '/');
+    return path[0] == '/' ||
+           (is_ascii_letter((uint8_t)path[0]) && path[1] == ':' && path[2] == '/');
 }
 
 static bool leads_down(Bytes name) {

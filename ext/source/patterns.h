@@ -13,8 +13,8 @@ typedef struct {
 // Adds the entries of a list, which are parted by the commas outside {} and [].
 bool patterns_split(Task *task, StringList *entries, const char *list);
 
-// Reads such a list. Stored options come this way too, and must always load, so
-// whatever else can be wrong with a pattern is left to globs_expand.
+// Reads such a list. Stored options come this way too, and must always load, so whatever else
+// can be wrong with a pattern is left to globs_expand.
 bool patterns_parse(Task *task, Patterns *patterns, const char *option, const char *list);
 void patterns_free(Patterns *patterns);
 

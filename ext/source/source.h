@@ -4,8 +4,7 @@
 //   open    file.c                A file's bytes, as a Stream. This and the rest run on any thread.
 //   unpack  unpack.c              A Stream over another Stream.
 //   read    file_content.c        The whole of a Stream, as Content, unless it holds no text.
-//   decode  decode.c              Content in its declared encoding, to UTF-8, and out of its
-//   format.
+//   decode  decode.c              Content from its declared encoding and its format, to UTF-8 text.
 //
 // A table's entry has its bytes already, and goes straight to the last stage. So does an archive's
 // member, which members.c has read on the connection's thread. Callers run the stages through a
@@ -20,6 +19,10 @@ typedef struct {
     uint32_t column;
     bool is_blob;
 } Value;
+
+static inline Bytes value_in(Bytes text, Value value) {
+    return bytes_slice(text, value.offset, (size_t)value.offset + value.size);
+}
 
 // The stamp of a file that may change without a sign: it changed so lately that it could again
 // within the same tick, or it is made as it is read.

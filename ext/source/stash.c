@@ -56,7 +56,7 @@ static bool meet_next(Task *task, Stash *stash) {
     Expected *expected = expected_soon(stash, name);
     if (!expected || (expected->text.data && stash->roster.is_whole))
         return true;
-    Task reading = {.poll = task->poll, .poll_context = task->poll_context};
+    Task reading = task_beside(task);
     Entry entry;
     if (members_read(&reading, stash->members, stash->rules, &stash->intake, &entry) &&
         entry.status == STATUS_INDEXED && hash_bytes(entry.text, 0) == expected->hash) {

@@ -123,14 +123,10 @@ Totals snapshot_totals(const Snapshot *snapshot) {
     return totals;
 }
 
-int compare_stamps(const void *a, const void *b) {
-    return ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
 bool snapshot_has_archive(const Snapshot *snapshot, uint64_t stamp) {
     return snapshot->archives.count > 0 &&
            bsearch(&stamp, snapshot->archives.items, snapshot->archives.count, sizeof stamp,
-                   compare_stamps);
+                   wide_numbers_compare);
 }
 
 static void write_member(Task *task, Buffer *out, const Member *member) {

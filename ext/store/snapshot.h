@@ -62,7 +62,6 @@ static inline Snapshot *snapshot_retain(Snapshot *snapshot) {
 
 void snapshot_release(Snapshot *snapshot);
 Totals snapshot_totals(const Snapshot *snapshot);
-int compare_stamps(const void *a, const void *b);
 bool snapshot_has_archive(const Snapshot *snapshot, uint64_t stamp);
 
 // Reads the manifest. If that is still the one that `known` came from, returns `known`, retained.

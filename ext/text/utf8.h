@@ -45,7 +45,3 @@ static inline size_t utf8_skip_bom(Bytes text) {
 
 // The offset of the first byte that is not part of a character, or the text's size.
 size_t utf8_valid_size(Task *task, Bytes text);
-
-static inline bool is_ascii_letter(unsigned byte) {
-    return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z';
-}

@@ -4,10 +4,6 @@
 #include "base/sql.h"
 #include "vtab/parameters.h"
 
-static char letter_of(int parameter) {
-    return (char)(FIRST_PARAMETER + parameter);
-}
-
 int function_table_plan(const Table *table, sqlite3_index_info *info) {
     const Signature *signature = table->kind->signature;
     Plan plan = {.table = table, .info = info};
@@ -16,7 +12,7 @@ int function_table_plan(const Table *table, sqlite3_index_info *info) {
     bool lacks_parameter = false;
     for (int i = 0; i < signature->count; i++) {
         int column = signature->first_column + i, count = plan.count;
-        if (!plan_use_parameter(&plan, column, letter_of(i)))
+        if (!plan_use_parameter(&plan, column, (char)(FIRST_PARAMETER + i)))
             return SQLITE_CONSTRAINT;
         lacks_parameter |= plan.count == count && plan_reads(&plan, column);
         // With some arguments but not all, the index's column is in use, so this is an error.
@@ -32,7 +28,7 @@ int function_table_plan(const Table *table, sqlite3_index_info *info) {
 }
 
 Bytes function_table_index_name(Task *task, const Signature *signature, Arguments arguments) {
-    if (!argument_for(arguments, letter_of(signature->required - 1))) {
+    if (!function_table_argument(arguments, signature->required - 1)) {
         task_fail(task, SQLITE_ERROR, "this function needs arguments, as in %s(%s)",
                   signature->name, signature->example);
         return (Bytes){0};
@@ -50,10 +46,9 @@ bool function_table_keep_arguments(Task *task, FunctionCursor *cursor, Arguments
     function_table_release(cursor);
     cursor->call = 0;
     for (int i = 0; i < MOST_PARAMETERS; i++) {
-        sqlite3_value *value = argument_for(arguments, letter_of(i));
-        cursor->parameters[i] = value ? sqlite3_value_dup(value) : NULL;
-        if (value && !cursor->parameters[i])
-            return task_out_of_memory(task);
+        sqlite3_value *value = function_table_argument(arguments, i);
+        if (!parameter_keep(task, value, &cursor->parameters[i]))
+            return false;
         cursor->call = hash_number(cursor->call, 0) + (value ? parameter_hash(task, value) : 0);
     }
     return task_ok(task);

@@ -126,7 +126,7 @@ static Bytes literal_of(sqlite3_index_info *info, int constraint, int column, in
 }
 
 static int folded(uint8_t byte, bool ignores_case) {
-    return ignores_case && is_ascii_letter(byte) ? byte | 0x20 : byte;
+    return ignores_case ? ascii_lower(byte) : byte;
 }
 
 // Whether all text from `start` up to `end` begins with `start`: whether `end` is `start` with one
