@@ -38,7 +38,7 @@ define bundled
 $(call variant,$(1),$$(CFLAGS),$(2),$(4))
 $(call variant,$(1)-static,$$(CFLAGS) -DSQLITE_CORE,$(2),$(4))
 build/$(1)/libraries.a build/$(1)/THIRD-PARTY-NOTICES &: build/sources/ready \
-		$$(wildcard packages/libraries/*.mk packages/libraries/*/*)
+		$$(wildcard packages/libraries/*.* packages/libraries/*/*)
 	@+$$(MAKE_LIBRARIES) CC='$(2)' AR='$(or $(3),$$(AR))' OUT=build/$(1)
 $$($(1)_OBJECTS) $$($(1)-static_OBJECTS): build/$(1)/libraries.a
 build/$(1)/% build/$(1)-static/%: private LIBRARY_HEADERS := -isystem build/$(1)/include

@@ -21,6 +21,7 @@ static const struct {
     {"euc-jp", " x-euc-jp "},
     {"cp949", " euc-kr ks_c_5601-1987 korean windows-949 "},
     {"macintosh", " x-mac-roman "},
+    {"mac-cyrillic", " x-mac-cyrillic "},
 };
 
 // The label ends at a quote, a semicolon, a space or anything else that no name has.

@@ -11,16 +11,8 @@ enum { OUTPUT_STEP = 1 << 20 };
 
 const Encoding UTF8_ENCODING = {.name = "utf-8", .is_utf8 = true, .unit = 1};
 
-// musl lacks these two of Microsoft's, which pages often mean, but has the standards that they
-// extend.
-static const char *standard_within(const char *name) {
-    return strcmp(name, "cp932") == 0 ? "shift_jis" : strcmp(name, "cp874") == 0 ? "tis-620" : NULL;
-}
-
 static bool open_converter(Task *task, const char *name, iconv_t *converter) {
     *converter = iconv_open("UTF-8", name);
-    if ((intptr_t)*converter == -1 && errno == EINVAL && standard_within(name))
-        *converter = iconv_open("UTF-8", standard_within(name));
     if ((intptr_t)*converter != -1)
         return true;
     if (errno != EINVAL)

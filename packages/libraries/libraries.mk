@@ -74,8 +74,8 @@ libxml2_NOTICE := debian/copyright
 # All others are off: HTTP, FTP, catalogs, XInclude, modules, validation, output and so on.
 XML_FEATURES := HTML ICONV PUSH THREADS
 
-# Windows has no iconv, and musl's own, which Emscripten has too, needs mending.
-ifneq ($(findstring mingw,$(CC))$(findstring -musl-gcc,$(CC))$(findstring wasm,$(CC)),)
+# Every target without glibc gets musl's iconv, mended to give the same text as glibc's.
+ifneq ($(strip $(foreach system,mingw -musl-gcc wasm -macos,$(findstring $(system),$(CC)))),)
 PACKAGES += musl
 musl_FILES := src/locale/iconv src/locale/iconv_close \
 	$(addprefix src/multibyte/,internal mbrtowc wcrtomb)
@@ -132,10 +132,13 @@ $(OUT)/%.o: %.c $(OUT)/include
 	@mkdir -p $(@D)
 	@$(CC) $(COMMON_FLAGS) $(foreach p,$(word 3,$(subst /, ,$<)),-I$(HERE)/$p $($p_FLAGS)) -c $< -o $@
 
+$(OUT)/glibc_tables.inc: $(HERE)/write-tables.c $(HERE)/musl/table_codes.h
+	@mkdir -p $(@D) && cc $< -o $(OUT)/write-tables && $(OUT)/write-tables > $@
+
 $(OUT)/$(FROM)/musl/src/locale/iconv.o: $(FROM)/musl/src/locale/iconv.c $(HERE)/musl/iconv.sed \
-		$(OUT)/include
+		$(OUT)/glibc_tables.inc $(OUT)/include
 	@mkdir -p $(@D) && sed -f $(HERE)/musl/iconv.sed $< > $(@:.o=.c)
-	@$(CC) $(COMMON_FLAGS) -I$(HERE)/musl -I$(<D) $(musl_FLAGS) -c $(@:.o=.c) -o $@
+	@$(CC) $(COMMON_FLAGS) -I$(HERE)/musl -I$(<D) -I$(OUT) $(musl_FLAGS) -c $(@:.o=.c) -o $@
 
 $(OUT)/libraries.a: $(OBJECTS)
 	@echo "linking $@"

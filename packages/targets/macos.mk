@@ -9,10 +9,10 @@ build/toolchains/zig/ready:
 define macos_target
 $(call bundled,$(1),$(ZIG) cc -target $(2)-macos.11.0 -g0 $(3),$(ZIG) ar)
 build/$(1)/libraries.a build/$(1)/THIRD-PARTY-NOTICES: build/toolchains/zig/ready
-build/$(1)/invindex.dylib: $$($(1)_OBJECTS) packages/targets/macos/libiconv.tbd
+build/$(1)/invindex.dylib: $$($(1)_OBJECTS)
 	@echo "linking $$@"
 	@$(ZIG) cc -target $(2)-macos.11.0 -shared -s -Wl,-dead_strip -Wl,-install_name,@rpath/invindex.dylib \
-		$$($(1)_OBJECTS) build/$(1)/libraries.a -Lpackages/targets/macos -liconv -o $$@
+		$$($(1)_OBJECTS) build/$(1)/libraries.a -o $$@
 endef
 
 $(eval $(call macos_target,macos-arm64,aarch64))

@@ -18,6 +18,11 @@ namespace eval exchange {
         whitespace  tokenizer=whitespace
     }
 
+    variable ENCODINGS {
+        shift_jis cp932 euc-jp gb2312 gbk big5 euc-kr cp949 tis-620 cp874 macintosh latin2
+        windows-1252 koi8-r
+    }
+
     variable PARTS {
         check       {SELECT invindex_check('idx')}
         rows        {SELECT * FROM idx}
@@ -110,6 +115,36 @@ namespace eval exchange {
         concat $verdicts [after_refresh $run $name]
     }
 
+    # Every byte beyond ASCII, alone and before each that could follow it, and some longer codes.
+    proc every_code {} {
+        for {set first 128} {$first < 256} {incr first} {
+            append hex [format %02x0a $first]
+            for {set second 64} {$second < 256} {incr second} {
+                append hex [format %02x%02x0a $first $second]
+            }
+            append hex [format 8f%02xa10a8130%02x300a8330%02x390a9030%02x300a {*}[lrepeat 4 $first]]
+        }
+        return $hex
+    }
+
+    # The lines of every_code that the two sides decode differently.
+    proc other_readings {run encoding} {
+        set sql "CREATE TABLE codes(id INTEGER PRIMARY KEY, body);
+            INSERT INTO codes VALUES (1, x'[every_code]');
+            CREATE VIRTUAL TABLE idx
+            USING invindex(source=codes, text=body, encoding='$encoding', invalid=replace);
+            CREATE TABLE decoded AS SELECT hex(invindex_text('idx', 1)) AS text;"
+        natively $encoding-here.db $sql
+        {*}$run $encoding-there.db $sql
+        lassign [lmap side {here there} {
+            split [binary decode hex [natively $encoding-$side.db {SELECT text FROM decoded}]] \n
+        }] here there
+        lmap ours $here theirs $there {
+            if {$ours eq $theirs} continue
+            list [binary encode hex $ours] [binary encode hex $theirs]
+        }
+    }
+
     proc refresh {directory} {
         return "SELECT invindex_refresh('idx', [quoted $directory]);"
     }
@@ -122,6 +157,12 @@ namespace eval exchange {
 }
 
 proc exchange_tests {run {path_there {}}} {
+    foreach encoding $exchange::ENCODINGS {
+        test exchange-$encoding {valid and invalid bytes give the same text} -body {
+            lrange [exchange::other_readings $run $encoding] 0 9
+        } -result {}
+    }
+
     foreach {name options} $exchange::OPTIONS {
         test exchange-table-$name {each side reads, and then refreshes, what the other wrote} -body {
             exchange::over_table $run table-$name $options

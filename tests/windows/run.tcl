@@ -30,11 +30,7 @@ set NEEDS {
     {POSIX's links}  {directory-statuses directory-*link*}
     {POSIX's names}  {encodings-names* encodings-advice-Caf*}
     {file modes}     {directory-unreadable-*}
-    {glibc's tables} {
-        {encodings-replace (gb2312, pair*} {encodings-replace (gbk, pair)}
-        {encodings-replace (big5, pair)} {encodings-replace (euc-tw*} {encodings-replace (ibm939*}
-        {encodings-replace (iso-2022-kr*} {encodings-replace (utf-7*}
-    }
+    {glibc's iconv}  {*(euc-tw,* *(ibm939,* *(iso-2022-kr,* *(utf-7,*}
 }
 set env(TCLTEST_OPTIONS) [list -skip [concat {*}[dict values $NEEDS]]]
 

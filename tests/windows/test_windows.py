@@ -263,13 +263,6 @@ class Contents(Case):
             self.write("a.txt", "plum".encode(encoding + "-le"))
             self.assertEqual(self.index(f"encoding='{encoding}'"), {"a.txt": "plum"})
 
-    def test_bad_korean(self):
-        """Some of these pairs make musl's decoder give what is no character."""
-        pairs = [bytes([lead, trail]) for lead in range(0x81, 0xff) for trail in range(0x41, 0xff)]
-        self.write("a.txt", b"plum " + b" ".join(pairs) + b" pear")
-        text = self.index("encoding='euc-kr', invalid=replace")["a.txt"]
-        self.assertEqual((text[:5], text.count(" "), text[-5:]), ("plum ", len(pairs) + 1, " pear"))
-
     def test_html_on_many_threads(self):
         for number in range(200):
             self.write(f"{number}.html", f"<p>plum&eacute; <b>{number}</b>" + " " * 50000)

@@ -1,19 +1,25 @@
 # Mends musl's iconv.c where it would give other text than glibc's.
 
-# GB18030's codes of four bytes pass over the surrogates at the 33,471st, and end the first plane at
-# the 39,420th. From the 189,000th, they simply count the other planes.
-/^\t*c += 128;$/i\
-if (c - 189000 < 0x100000) { c += 0x10000 - 189000; break; }\
-if (c >= 39420) goto ilseq;\
-if (c >= 33471) c += 0x800;
-
 # UTF-16 and UTF-32 without a byte order mark are little-endian.
 s/c==0xfffe ? \(UCS2\|UTF_16\)LE : [A-Z0-9_]*/c==0xfeff ? \1BE : \1LE/
 s/c==0xfffe0000 ? UTF_32LE : UTF_32BE/c==0xfeff ? UTF_32BE : UTF_32LE/
 
-# Shift JIS checks neither its second byte nor the end of its table.
-/^\t*case SHIFT_JIS:$/,/^\t*case EUC_JP:$/s/c = jis0208\[c\]\[d\];/if (c >= 84 || d >= 94 || (uint8_t)(*in)[1] < 64) goto ilseq; &/
+# The encodings of tables.h come before musl's own, and so hide those of the same name.
+/^#include "locale_impl.h"$/a\
+#include "tables.h"
+/^"utf8\\0/a\
+TABLE_NAMES
+/^\t*switch (type) {$/a\
+case FIRST_TABLE_TYPE ... 0377:\
+if (!(l = read_by_table(type, *in, *inb, &c))) goto starved;\
+if (c == NO_CHARACTER) goto ilseq;\
+break;
 
-# It lacks EUC-JP's characters of three bytes, but must know their size for us to pass over them.
-/^\t*if (c==0x8e) {$/i\
-if (c == 0x8f && *inb < 3) goto starved;
+# Before 1.2.6, its own EUC-KR can write out of bounds (CVE-2025-26519), so none of it is kept.
+/^"euckr\\0/d
+/^\t*case EUC_KR:$/,/^\t\t\tbreak;$/d
+
+# It misreads GB18030's longer codes, and takes a pass over a table for each.
+/^\t*c += 128;$/i\
+if ((c = gb18030_character(c)) == NO_CHARACTER) goto ilseq;\
+break;

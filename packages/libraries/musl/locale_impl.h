@@ -16,11 +16,4 @@
 #define wcrtomb musl_wcrtomb
 size_t mbrtowc(wchar_t *character, const char *bytes, size_t size, mbstate_t *state);
 size_t wcrtomb(char *bytes, wchar_t character, mbstate_t *state);
-
-// Before 1.2.6, bad EUC-KR can decode to what is no character, and iconv then takes the failure of
-// this call for a size (CVE-2025-26519). So it must not fail.
-static inline size_t write_character(char *bytes, wchar_t character) {
-    size_t size = wcrtomb(bytes, character, NULL);
-    return size == (size_t)-1 ? wcrtomb(bytes, 0xfffd, NULL) : size;
-}
-#define wctomb write_character
+#define wctomb(bytes, character) wcrtomb(bytes, character, NULL)
