@@ -1,6 +1,6 @@
 # `make lint`: the formatter and the linters, over all code.
 
-C_FILES := $(shell find ext icu tests samples -name '*.[ch]')
+C_FILES := $(shell find ext icu tests samples packages -name '*.[ch]')
 TIDY_STAMPS := $(patsubst %.c,build/tidy/%.checked,$(filter %.c,$(C_FILES)))
 
 .PHONY: lint tidy
