@@ -4,6 +4,8 @@
 #include "formats/ascii.h"
 #include "formats/charset.h"
 
+#include <stdio.h>
+
 enum {
     BLOCK = ROLE_BLOCK,
     CELL = ROLE_CELL,
@@ -75,6 +77,36 @@ static unsigned role_of(Task *task, Page *page, const Element *element) {
     return !is_whole && hides_itself(element) ? HIDDEN : role;
 }
 
+static bool is_among(const char *name, const char *names) {
+    char spaced[16];
+    return snprintf(spaced, sizeof spaced, " %s ", name) < (int)sizeof spaced &&
+           strstr(names, spaced);
+}
+
+static bool is_ended_by(const char *open_name, const Element *element) {
+    static const struct {
+        const char *open, *starting;
+    } ENDINGS[] = {
+        {" p ",
+         " article aside dd details dialog dt figcaption figure footer header hgroup main nav "
+         "search section summary "},
+        {" dd dt ", " dd dt "},
+        {" rb rp rt ", " rb rp rt rtc "},
+        {" rtc ", " rb rtc "},
+        {" optgroup option ", " optgroup "},
+    };
+    for (size_t i = 0; i < LENGTH_OF(ENDINGS); i++)
+        if (is_among(open_name, ENDINGS[i].open) && is_among(element->name, ENDINGS[i].starting))
+            return true;
+    return false;
+}
+
+static void read_as_html(Page *page) {
+    page->role_of = role_of;
+    page->is_ended_by = is_ended_by;
+    page->root_role = ROLE_FLOWING;
+}
+
 // Only the XML parser knows CDATA sections, prefixes and a document's own entities. But much that
 // calls itself XHTML is not XML, and browsers show it all the same.
 static void add_xhtml(Task *task, Page *page, Bytes document) {
@@ -91,8 +123,7 @@ static void add_xhtml(Task *task, Page *page, Bytes document) {
 }
 
 void add_chapter(Task *task, Page *page, Bytes document) {
-    page->role_of = role_of;
-    page->root_role = ROLE_FLOWING;
+    read_as_html(page);
     page->has_title = true;
     page->open.count = 0;
     prose_part(&page->body, GAP_LINE);
@@ -102,7 +133,7 @@ void add_chapter(Task *task, Page *page, Bytes document) {
 static void extract(Task *task, Bytes document, Extraction out) {
     Page page;
     page_open(&page, out, role_of);
-    page.root_role = ROLE_FLOWING;
+    read_as_html(&page);
     if (bytes_start_with(document, bytes_of("<?xml")))
         add_xhtml(task, &page, document);
     else

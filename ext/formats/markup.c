@@ -34,7 +34,7 @@ typedef struct {
     Task *task;
     Listener *listener;
     Syntax syntax;
-    Bytes unread;
+    Bytes document, unread;
     xmlParserCtxt *parser;
     size_t depth, declared_attributes;
     int64_t comparisons_left, expansion_left;
@@ -111,9 +111,11 @@ static int give_input(void *context, char *to, int room) {
         to[i] = (char)((is_control | (byte > highest)) ? ' ' : byte);
         tags += byte == '<';
     }
-    parse->unread = bytes_from(parse->unread, size);
-    if (parse->syntax != SYNTAX_XML)
+    if (parse->syntax != SYNTAX_XML) {
+        old_html_mend_input(parse->document, parse->unread, to, size);
         count_comparisons(parse, tags * parse->depth);
+    }
+    parse->unread = bytes_from(parse->unread, size);
     check_tables(parse);
     task_poll(parse->task);
     errno = 0;
@@ -359,6 +361,7 @@ static int parse_as(Task *task, Syntax syntax, Bytes document, Listener *listene
     Parse parse = {task,
                    listener,
                    syntax,
+                   document,
                    document,
                    .comparisons_left = BASE_COMPARISONS + COMPARISONS_PER_BYTE * size,
                    .expansion_left = BASE_EXPANSION + EXPANSION_PER_BYTE * size};

@@ -5,6 +5,10 @@
 
 #if LIBXML_VERSION >= 21400
 
+void old_html_mend_input(Bytes document, Bytes rest, char *copy, size_t size) {
+    (void)document, (void)rest, (void)copy, (void)size;
+}
+
 Bytes old_html_mend(Task *task, OldHtml *state, const xmlParserCtxt *parser, Bytes text) {
     (void)task, (void)state, (void)parser;
     return text;
@@ -16,6 +20,17 @@ Bytes old_html_mend(Task *task, OldHtml *state, const xmlParserCtxt *parser, Byt
 #include <stdio.h>
 
 enum { MAX_NAME_BYTES = 32 };
+
+// `<!-->` and `<!--->` are whole comments, where the parser would see only the start of one. With a
+// letter for the `!`, each is a tag that means nothing, and still ends a comment that it is in.
+void old_html_mend_input(Bytes document, Bytes rest, char *copy, size_t size) {
+    for (char *mark = copy; (mark = memchr(mark, '!', size - (size_t)(mark - copy))); mark++) {
+        size_t at = document.size - rest.size + (size_t)(mark - copy);
+        Bytes tag = bytes_from(document, at - (at > 0));
+        if (bytes_start_with(tag, bytes_of("<!-->")) || bytes_start_with(tag, bytes_of("<!--->")))
+            *mark = 'x';
+    }
+}
 
 // Browsers take the numbers 128 to 159, as in `&#146;`, for bytes of Windows-1252.
 static Bytes windows_character(Task *task, OldHtml *state, uint8_t byte) {

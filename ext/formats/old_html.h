@@ -1,5 +1,5 @@
 // Before release 2.14, libxml2 read HTML by older rules than browsers do, and gave some markup as
-// text. This mends that text. With a later release it changes nothing.
+// text. This mends both. With a later release it changes nothing.
 #pragma once
 
 #include "base/task.h"
@@ -12,6 +12,10 @@ typedef struct {
     bool is_in_declaration, awaits_name, skips_semicolon;
     uint8_t text[128];
 } OldHtml;
+
+// Mends `copy`, which holds the first `size` bytes of `rest`, before the parser reads it. `rest` is
+// the end of `document`.
+void old_html_mend_input(Bytes document, Bytes rest, char *copy, size_t size);
 
 // What to take for a piece of text that the parser has just given. It lasts until the next call.
 Bytes old_html_mend(Task *task, OldHtml *state, const xmlParserCtxt *parser, Bytes text);

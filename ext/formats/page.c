@@ -36,8 +36,22 @@ static void part(OpenElement element) {
                                                                        : GAP_NONE);
 }
 
+// libxml2 misses some of HTML's implied end tags, and a hidden element would then hide all that
+// follows. The parser still holds such elements open, so they stay, but as their parent is.
+static void end_hidden_elements(Page *page, const Element *element) {
+    OpenElement *open = page->open.items;
+    size_t first = page->open.count;
+    while (first > 0 && open[first - 1].role & ROLE_HIDDEN &&
+           page->is_ended_by(open[first - 1].name, element))
+        first--;
+    for (size_t i = first; first > 0 && i < page->open.count; i++)
+        open[i].role = open[first - 1].role & (MANNERS | ROLE_HIDDEN);
+}
+
 static void start(Task *task, Listener *listener, const Element *element) {
     Page *page = (Page *)listener;
+    if (page->is_ended_by && element->is_html)
+        end_hidden_elements(page, element);
     OpenElement parent = innermost(page), own = {element->name, ROLE_HIDDEN, parent.prose};
     if (!(parent.role & ROLE_HIDDEN))
         own.role = page->role_of(task, page, element);
@@ -84,7 +98,8 @@ void page_write(Task *task, Page *page, const char *text) {
 
 void page_open(Page *page, Extraction out,
                unsigned (*role_of)(Task *task, Page *page, const Element *element)) {
-    *page = (Page){{start, end, take_text, false}, role_of, ROLE_MUTE, .body = prose_into(out)};
+    *page = (Page){
+        {start, end, take_text, false}, role_of, .root_role = ROLE_MUTE, .body = prose_into(out)};
     page->aside = prose_into((Extraction){&page->aside_text, out.watch});
     page->title = prose_into((Extraction){&page->title_text, out.watch});
 }

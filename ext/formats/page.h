@@ -37,6 +37,8 @@ typedef struct Page {
     Listener listener;
     // It is not asked about what is within a hidden element.
     unsigned (*role_of)(Task *task, struct Page *page, const Element *element);
+    // Whether the start of `element` ends an open one whose end tag was left out. It may be NULL.
+    bool (*is_ended_by)(const char *open_name, const Element *element);
     unsigned root_role; // what the outermost element inherits: at first, ROLE_MUTE
     ARRAY(OpenElement) open;
     Prose body, aside, title;
