@@ -46,9 +46,9 @@ static int plan(const Table *table, sqlite3_index_info *info) {
     // With no sort for GROUP BY file, line, a long line is copied once, and not for each hit.
     info->orderByConsumed = plan_order_follows(&plan, (int[]){FILE_KEY, POSITION}, 2) ||
                             plan_order_follows(&plan, (int[]){FILE_KEY, LINE, POSITION}, 3);
-    double cost = (has_files ? 2000 : 1e5) *
-                  plan_cost_of_default(&plan, CONTEXT, SECOND_PARAMETER) *
-                  plan_cost_of_default(&plan, SETTINGS, SETTINGS_ARE);
+    double cost = has_files ? 2000 : 1e5;
+    cost *= plan_use_default(&plan, CONTEXT, SECOND_PARAMETER, OFFERED_DEFAULT_CONTEXT);
+    cost *= plan_use_default(&plan, SETTINGS, SETTINGS_ARE, OFFERED_DEFAULT_SETTINGS);
     return plan_finish(&plan, has_files ? 10 : 1000, cost);
 }
 

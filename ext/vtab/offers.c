@@ -42,6 +42,29 @@ static bool has_outer_join(const char *sql) {
     return false;
 }
 
+// Whether there is an OR, and the name stands beside an `=` or before an IN.
+static bool may_branch_on(const char *sql, const char *name) {
+    bool has_or = false, is_compared = false, follows_equals = false, follows_name = false;
+    for (SqlScan scan = {.rest = sql}; sql_scan_next(&scan);) {
+        bool is_equals = sql_token_is(scan.token, "="), is_dot = sql_token_is(scan.token, ".");
+        is_compared |= follows_name && (is_equals || sql_token_is(scan.token, "IN"));
+        follows_name = sql_token_is(sql_token_unquoted(scan.token), name);
+        is_compared |= follows_name && follows_equals;
+        // A table's name and a dot may come between the two.
+        follows_equals = is_equals || (follows_equals && (is_dot || *scan.rest == '.'));
+        has_or |= sql_token_is(scan.token, "OR");
+    }
+    return has_or && is_compared;
+}
+
+static bool may_branch_on_context(const char *sql) {
+    return may_branch_on(sql, "context");
+}
+
+static bool may_branch_on_settings(const char *sql) {
+    return may_branch_on(sql, "settings");
+}
+
 // False also if an authorizer denies or ignores the PRAGMA.
 static bool is_built_in(Task *task, sqlite3 *db, const char *function) {
     enum { NAME, IS_BUILT_IN };
@@ -78,6 +101,17 @@ static char checked_pattern(Task *task, const Index *index, char offer) {
     return is_built_in(task, index->store.db, "glob") ? WORD_GLOB : WORD_OTHER_GLOB;
 }
 
+static char checked_default(Task *task, const Index *index, char offer) {
+    bool is_context = offer == OFFERED_DEFAULT_CONTEXT;
+    if (running_sql_may_pass(task, index,
+                             is_context ? may_branch_on_context : may_branch_on_settings))
+        task_fail(task, SQLITE_ERROR,
+                  "SQLite passes no value for '%s', though this statement seems to give one; pass "
+                  "it as an argument, or give it with 'query' in each branch of the OR",
+                  is_context ? "context" : "settings");
+    return DEFAULT_STANDS;
+}
+
 bool offers_check(Task *task, const Index *index, Arguments arguments) {
     // Any letters are those that plan_finish allocated, so they can be written to.
     for (char *letter = (char *)arguments.letters; *letter && task_ok(task); letter++) {
@@ -88,6 +122,8 @@ bool offers_check(Task *task, const Index *index, Arguments arguments) {
             checked = checked_pattern(task, index, *letter);
         else if (*letter == OFFERED_TF_IS_NOT && !may_come_from_outer_join(task, index))
             checked = TF_IS_NOT;
+        else if (*letter == OFFERED_DEFAULT_CONTEXT || *letter == OFFERED_DEFAULT_SETTINGS)
+            checked = checked_default(task, index, *letter);
         if (task_ok(task))
             *letter = checked;
     }

@@ -61,9 +61,11 @@ bool plan_use_parameter(Plan *plan, int column, char letter) {
     return !is_given;
 }
 
-double plan_cost_of_default(const Plan *plan, int column, char letter) {
-    return plan_reads(plan, column) && !memchr(plan->letters, letter, (size_t)plan->count) ? 100
-                                                                                           : 1;
+double plan_use_default(Plan *plan, int column, char letter, char offer) {
+    if (!plan_reads(plan, column) || strchr(plan->letters, letter))
+        return 1;
+    plan->letters[plan->count++] = offer;
+    return 100;
 }
 
 int plan_without_parameter(Plan *plan, int column) {

@@ -38,6 +38,9 @@ enum {
     ORDER_IS_UNKNOWN = '?', // these have no value, and so come last: see free_order.h
     ORDER_IS_FREE = 'u',
     ORDER_MAY_SHOW = 'r',
+    OFFERED_DEFAULT_CONTEXT = 'c', // nor do these: see plan_use_default
+    OFFERED_DEFAULT_SETTINGS = 'd',
+    DEFAULT_STANDS = 'D',
     LACKS_PARAMETER = '!', // it has no value either: see function_table.c
 };
 
@@ -60,10 +63,11 @@ bool plan_use_file(Plan *plan, int column);
 // Uses a function's parameter. False if it is given but cannot be had in this join order.
 bool plan_use_parameter(Plan *plan, int column, char letter);
 
-// How much dearer a plan is for leaving an optional parameter to its default. If the statement
-// names the column, its values may lie in the branches of an OR, and SQLite must choose to run
-// those one by one: it would otherwise compare them with the default, and find no rows.
-double plan_cost_of_default(const Plan *plan, int column, char letter);
+// Call this last, for each optional parameter. If the statement names its column but the plan
+// leaves it to its default, its values may lie in the branches of an OR. SQLite would compare them
+// with the default, and find no rows. So the default is only an offer, and this returns a factor
+// for the cost, which makes SQLite run the branches one by one where it can.
+double plan_use_default(Plan *plan, int column, char letter, char offer);
 
 // The whole plan for a function without its required parameter. A tool that reads every table gets
 // no rows. If the statement names the column, SQLite has lost the value, and `start` says so.

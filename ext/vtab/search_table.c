@@ -78,7 +78,8 @@ static int plan(const Table *table, sqlite3_index_info *info) {
     has_file |= has_rowid;
     info->idxNum = (int)(has_file ? KEYS_ASCENDING : plan_order(&plan)) |
                    (plan_reads(&plan, SCORE) ? READS_SCORE : 0) | (has_rowid ? SEEKS_ROWID : 0);
-    double cost = (has_file ? 900 : 1000) * plan_cost_of_default(&plan, SETTINGS, SETTINGS_ARE);
+    double cost = (has_file ? 900 : 1000) *
+                  plan_use_default(&plan, SETTINGS, SETTINGS_ARE, OFFERED_DEFAULT_SETTINGS);
     return plan_finish(&plan, has_file ? 1 : 25, cost);
 }
 
