@@ -2,6 +2,7 @@
 
 #include "base/names.h"
 #include "base/sql.h"
+#include "text/split_fts5.h"
 
 // The choices are in the order of their enums, and the first is the default.
 static const NameInfo SETTING_INFO[SETTING_COUNT] = {
@@ -105,9 +106,7 @@ bool settings_parse_query(Task *task, const Settings *settings, Setup *setup, St
     QueryRules rules = {setup->analyzer,
                         &setup->table.columns,
                         .hangul_is_prefix = words->tokenizer == TOKENIZER_UNICODE,
-                        .splits_by_dictionary =
-                            words->tokenizer == TOKENIZER_FTS5 &&
-                            sqlite3_stricmp(name_at(&setup->fts5_arguments, 0), "icu") == 0,
+                        .splits_by_dictionary = fts5_splits_with(&setup->fts5_arguments, "icu"),
                         .has_forms = words->stemmer != NULL,
                         .has_plain_stems = words->stemmer && words->folds_accents,
                         .has_positions = setup->build.keeps.positions,

@@ -4,6 +4,7 @@
 #include "query/hits.h"
 #include "query/search.h"
 #include "reports/windows.h"
+#include "text/split_fts5.h"
 
 #include <math.h>
 
@@ -32,12 +33,7 @@ typedef struct {
 
 // A concordance makes one hit of those that share bytes, as neighbouring trigrams do.
 static uint32_t overlap_of_words(const Setup *setup) {
-    for (size_t i = 0; i < string_count(&setup->fts5_arguments); i++) {
-        const char *name = (const char *)string_at(&setup->fts5_arguments, i).data;
-        if (sqlite3_stricmp(name, "porter") != 0) // which wraps the tokenizer named after it
-            return sqlite3_stricmp(name, "trigram") == 0 ? 2 : 0;
-    }
-    return 0;
+    return fts5_splits_with(&setup->fts5_arguments, "trigram") ? 2 : 0;
 }
 
 static void tally(Task *task, void *context, Bytes word, uint64_t pairs) {

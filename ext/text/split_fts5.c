@@ -1,5 +1,6 @@
 #include "text/split_fts5.h"
 
+#include "base/names.h"
 #include "base/sql.h"
 #include "text/utf8.h"
 
@@ -28,16 +29,29 @@ static fts5_api *find_fts5(Task *task, sqlite3 *db) {
     return task_ok(task) ? api : NULL;
 }
 
-// SQLite 3.40's trigram reads past its arguments unless they come in pairs.
-static bool would_crash_trigram(const char **words, int count) {
-    int at = 0;
-    while (at < count && sqlite3_stricmp(words[at], "porter") == 0)
-        at++;
-    return at < count && sqlite3_stricmp(words[at], "trigram") == 0 && (count - at) % 2 == 0;
+// Each `porter` wraps the tokenizer named after it.
+static size_t leading_porters(const StringList *arguments) {
+    size_t count = 0;
+    while (count < string_count(arguments) &&
+           sqlite3_stricmp(name_at(arguments, count), "porter") == 0)
+        count++;
+    return count;
 }
 
-static void create_instance(Task *task, Fts5Splitter *splitter, fts5_api *api, const char **words,
-                            int count) {
+bool fts5_splits_with(const StringList *arguments, const char *tokenizer) {
+    size_t at = leading_porters(arguments);
+    return at < string_count(arguments) && sqlite3_stricmp(name_at(arguments, at), tokenizer) == 0;
+}
+
+// SQLite 3.40's trigram reads past its arguments unless they come in pairs.
+static bool would_crash_trigram(const StringList *arguments) {
+    return fts5_splits_with(arguments, "trigram") &&
+           (string_count(arguments) - leading_porters(arguments)) % 2 == 0;
+}
+
+static void create_instance(Task *task, Fts5Splitter *splitter, fts5_api *api,
+                            const StringList *arguments, const char **words) {
+    int count = (int)string_count(arguments);
     void *context = NULL;
     if (api->xFindTokenizer(api, words[0], &context, &splitter->methods) != SQLITE_OK) {
         bool is_ours = sqlite3_stricmp(words[0], "icu") == 0;
@@ -45,7 +59,7 @@ static void create_instance(Task *task, Fts5Splitter *splitter, fts5_api *api, c
                   is_ours ? "the extension invindex_icu" : "the extension that provides it");
         return;
     }
-    int code = would_crash_trigram(words, count)
+    int code = would_crash_trigram(arguments)
                    ? SQLITE_ERROR
                    : splitter->methods.xCreate(context, words + 1, count - 1, &splitter->instance);
     if (code == SQLITE_NOMEM)
@@ -61,15 +75,11 @@ Fts5Splitter *fts5_open(Task *task, sqlite3 *db, const StringList *arguments) {
                   MOST_ARGUMENTS);
     fts5_api *api = task_ok(task) ? find_fts5(task, db) : NULL;
     Fts5Splitter *splitter = allocate(task, 1, sizeof *splitter);
-    char **words = allocate(task, count + 1, sizeof *words);
-    for (size_t i = 0; words && i < count; i++) {
-        Bytes word = string_at(arguments, i);
-        words[i] = copy_string(task, (const char *)word.data, word.size);
-    }
-    if (task_ok(task) && api && splitter && words)
-        create_instance(task, splitter, api, (const char **)words, (int)count);
+    const char **words = allocate(task, count + 1, sizeof *words);
     for (size_t i = 0; words && i < count; i++)
-        free(words[i]);
+        words[i] = name_at(arguments, i);
+    if (task_ok(task) && api && splitter && words)
+        create_instance(task, splitter, api, arguments, words);
     free(words);
     if (task_ok(task))
         return splitter;

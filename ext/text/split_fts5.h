@@ -11,6 +11,9 @@ typedef struct Fts5Splitter Fts5Splitter;
 Fts5Splitter *fts5_open(Task *task, sqlite3 *db, const StringList *arguments);
 void fts5_close(Fts5Splitter *splitter);
 
+// Whether that tokenizer finds the words, be they stemmed by `porter` afterwards or not.
+bool fts5_splits_with(const StringList *arguments, const char *tokenizer);
+
 typedef struct {
     TokenBatch *batch;
     bool (*empty_batch)(Task *task, void *context); // called whenever it fills
