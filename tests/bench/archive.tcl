@@ -1,7 +1,7 @@
 # A build from the Linux source's .tar.xz, against decompressing it.
 
 proc bench_archive {} {
-    section Archives
+    section Building
     set archive /usr/src/linux-source-6.1.tar.xz
     set statement [create_statement $archive {}]
     warm $archive

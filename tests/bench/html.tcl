@@ -16,7 +16,7 @@ proc bench_html {} {
     } 3]
     open_plain fts5 $::WORK/scratch-fts5.db
     require_similar_tokens
-    section HTML
+    section Building
     report_speed "Build Python's manual, against `html.parser` and FTS5" \
         [dict get $times ours] [dict get $times peer] 10
 }

@@ -61,14 +61,19 @@ proc compare_with_lucene {lucene kind size} {
         joined {mean_time merged $::JOINED_FIFTY $queries}
     }]
     dict with time {}
-    set what "[dict get $::KIND_NAMES $kind], $size rows"
-    section "Search, against Lucene"
-    report_speed "Best ten, $what, against Lucene" $plain $theirs 1.5
-    add_bar "Lucene 8" [string toupper $what 0 0] $plain $theirs
-    section "Search, against our plain best ten in one segment"
-    report_cost "Best ten as built, $what" $built $plain 2
-    report_cost "Best ten with `weights`, $what" $weighted $plain 2
-    report_cost "Best 50 joined to the table, $what" $joined $plain 2
+    set what [string toupper "[dict get $::KIND_NAMES $kind], $size rows" 0 0]
+    set speeds [ratios $theirs $plain]
+    section "The best ten, against Lucene" {
+        query invindex Lucene {as fast (1.5×)} {time as built (≤ 2×)} {with `weights` (≤ 2×)}
+        {50 joined (≤ 2×)}
+    }
+    add_cells [list $what [show_time [median $plain]] [show_time [median $theirs]] \
+        [with_verdict [show_ratios $speeds] [expr {[median $speeds] >= 1.5}]] \
+        {*}[lmap other_way [list $built $weighted $joined] {
+            set costs [ratios $other_way $plain]
+            with_verdict [show_ratios $costs] [expr {[median $costs] <= 2}]
+        }]]
+    add_bar "Lucene 8" $what $plain $theirs
 }
 
 proc bench_lucene {} {

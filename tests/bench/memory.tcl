@@ -16,8 +16,8 @@ proc shell_command {statement {original {}}} {
 
 proc report_peak {what allowance command} {
     set kibibytes [exec /usr/bin/time -f %M {*}$command 2>@1]
-    report_cost "Peak memory, $what, against its allowance" [expr {1024 * $kibibytes}] $allowance 1 \
-        show_mebibytes
+    section "Peak memory, against its allowance"
+    report_cost [string toupper $what 0 0] [expr {1024 * $kibibytes}] $allowance 1 show_mebibytes
 }
 
 proc report_capped {what allowance command} {
@@ -28,7 +28,6 @@ proc report_capped {what allowance command} {
 }
 
 proc bench_memory {} {
-    section Memory
     set original [spliced_database]
     open_plain corpus $original
     set longest [corpus onecolumn {SELECT max(length(body)) FROM entries}]

@@ -1,10 +1,18 @@
 # The table of results. It is written anew with each row, so a run that is cut short leaves it.
 
-# For each heading, its rows.
+# For each heading, the lines of its table.
 set SECTIONS {}
 
-proc section {heading} {
+proc table_line {cells} {
+    return "| [join $cells { | }] |"
+}
+
+proc section {heading {columns {work invindex against ratio target}}} {
     set ::HEADING $heading
+    if {![dict exists $::SECTIONS $heading]} {
+        set rule |---|[string repeat --:| [expr {[llength $columns] - 1}]]
+        dict set ::SECTIONS $heading [list "## $heading\n" [table_line $columns] $rule]
+    }
 }
 
 proc show_time {seconds} {
@@ -29,26 +37,25 @@ proc show_ratio {ratio} {
 }
 
 # The median, what it measures, and the range if there were several rounds.
-proc show_ratios {ratios measure} {
+proc show_ratios {ratios {measure {}}} {
     set sorted [lmap ratio [lsort -real $ratios] {show_ratio $ratio}]
     set range [expr {[llength $sorted] > 1 ? " ([lindex $sorted 0]–[lindex $sorted end])" : ""}]
-    return "[show_ratio [median $ratios]]× $measure$range"
+    return [string trim "[show_ratio [median $ratios]]× $measure"]$range
 }
 
-proc write_table {} {
-    dict for {heading rows} $::SECTIONS {
-        lappend tables [join [list "## $heading\n" {| work | invindex | against | ratio | target | |} \
-            {|---|--:|--:|--:|--:|---|} {*}$rows] \n]
-    }
+proc with_verdict {cell is_met} {
+    expr {$is_met ? $cell : "$cell **missed**"}
+}
+
+proc add_cells {cells} {
+    puts [table_line $cells]
+    dict lappend ::SECTIONS $::HEADING [table_line $cells]
+    set tables [lmap lines [dict values $::SECTIONS] {join $lines \n}]
     write_lines $::WORK/results.md [list [join $tables \n\n]]
 }
 
 proc add_row {work ours other ratio target is_met} {
-    set verdict [expr {$target eq {} ? {} : $is_met ? "met" : "**missed**"}]
-    set row "| $work | $ours | $other | $ratio | $target | $verdict |"
-    puts $row
-    dict lappend ::SECTIONS $::HEADING $row
-    write_table
+    add_cells [list $work $ours $other $ratio [with_verdict $target [expr {$target eq {} || $is_met}]]]
 }
 
 # `ours` and `other` have a time for each round. The ratio is how many times as fast we are.
@@ -64,7 +71,7 @@ proc report_cost {work ours other limit {shown_by show_time}} {
     set ratios [ratios $ours $other]
     set measure [expr {$shown_by eq "show_time" ? "the time" : "the size"}]
     add_row $work [$shown_by [median $ours]] [$shown_by [median $other]] \
-        [show_ratios $ratios $measure] "at most $limit×" [expr {[median $ratios] <= $limit}]
+        [show_ratios $ratios $measure] "≤ $limit×" [expr {[median $ratios] <= $limit}]
 }
 
 proc report_outcome {work has_worked} {

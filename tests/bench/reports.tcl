@@ -43,5 +43,6 @@ proc bench_reports {} {
     ours eval [table_statement {}]
     report_peak "all of GCIDE's trigrams" \
         [allowance 256 [ours onecolumn {SELECT max(length(body)) FROM entries}]] $command
+    section Reports
     compare_collocates tea
 }

@@ -68,7 +68,7 @@ proc compare_with_fts5 {original prefixes size kinds} {
         }]
         dict with time {}
         set what "[dict get $::KIND_NAMES $kind], $size rows"
-        report_speed "Best ten, $what, against FTS5" $ours $fts5 $target
+        report_speed [string toupper $what 0 0] $ours $fts5 $target
         if {$target ne {}} {
             add_bar FTS5 [string toupper $what 0 0] $ours $fts5
         }
@@ -76,7 +76,7 @@ proc compare_with_fts5 {original prefixes size kinds} {
 }
 
 proc bench_search {} {
-    section "Search, against FTS5"
+    section "The best ten, against FTS5"
     compare_with_fts5 [gcide_database] {1 2 3} 126,000 {
         word 3 20  or 10 20  and 3 3  phrase 3 2  prefix 3 3
         rare-or 1 {}  rare-and 1 {}  rare-phrase 1 {}
