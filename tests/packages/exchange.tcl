@@ -156,13 +156,16 @@ namespace eval exchange {
     }
 }
 
-proc exchange_tests {run {path_there {}}} {
+# For a target with the packages' own iconv. Releases of glibc differ among themselves.
+proc encoding_tests {run} {
     foreach encoding $exchange::ENCODINGS {
         test exchange-$encoding {valid and invalid bytes give the same text} -body {
             lrange [exchange::other_readings $run $encoding] 0 9
         } -result {}
     }
+}
 
+proc exchange_tests {run {path_there {}}} {
     foreach {name options} $exchange::OPTIONS {
         test exchange-table-$name {each side reads, and then refreshes, what the other wrote} -body {
             exchange::over_table $run table-$name $options
