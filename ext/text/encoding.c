@@ -149,22 +149,28 @@ size_t encoding_decode(Task *task, const Encoding *encoding, Bytes bytes, bool r
     if (!open_converter(task, encoding->name, &converter))
         return bytes.size;
     char *from = (char *)bytes.data;
-    size_t left = bytes.size, first_bad = bytes.size;
+    size_t left = bytes.size, first_bad = bytes.size, last_bad = SIZE_MAX;
     while (left > 0 && out->size <= MAX_DOCUMENT_BYTES && task_poll(task)) {
         int outcome = convert_some(task, converter, &from, &left, out);
         if (outcome == 0 || outcome == E2BIG)
             continue;
-        first_bad = MIN(first_bad, bytes.size - left);
+        size_t at = bytes.size - left;
+        first_bad = MIN(first_bad, MIN(at, bytes.size - 1));
         if (!replace)
             break;
+        // glibc's CP949 has already passed one of its bad characters when it fails. So bytes are
+        // skipped only when it fails at them a second time.
+        if (at == last_bad) {
+            size_t skipped = bad_character_size(encoding, converter, bytes_from(bytes, at));
+            from += skipped;
+            left -= skipped;
+            continue;
+        }
+        last_bad = at;
         // CP1258 and CP1255 hold a letter back, in case a mark follows. Flushing also resets the
         // converter, so it is not for those that have a shift or a byte order to remember.
         if (encoding->is_single_byte)
             flush(task, converter, out);
-        size_t skipped =
-            bad_character_size(encoding, converter, bytes_from(bytes, bytes.size - left));
-        from += skipped;
-        left -= skipped;
         utf8_append(task, out, REPLACEMENT_CHARACTER);
     }
     flush(task, converter, out);
