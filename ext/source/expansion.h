@@ -25,7 +25,7 @@ static inline Expansion expansion_of(uint64_t packed_size) {
 static inline bool expansion_allows(Task *task, Expansion *expansion, uint64_t size) {
     if (expansion && (size > expansion->left || expansion->is_exceeded)) {
         expansion->is_exceeded = true;
-        task_unreadable(task, "it unpacks to more than 1 GiB and 1,100 times its size");
+        task_unreadable(task, "it unpacks to more than 1 GiB plus 1,100 times its size");
     }
     return task_ok(task);
 }

@@ -16,7 +16,7 @@ static void explain_binary(Task *task, Outline document, Buffer *out) {
     if (format && !format->read_charset) {
         add(task, out, "to read it, add ");
         buffer_append_text(task, out, format->name);
-        buffer_append_text(task, out, " to the option formats");
+        buffer_append_text(task, out, " to the option formats, beside the others that you need");
     } else if (name_is_of_archive(file)) {
         add(task, out,
             document.is_member ? "an archive inside an archive; to read it, unpack the outer one"
