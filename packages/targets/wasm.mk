@@ -55,10 +55,10 @@ WASM_MODULE := --no-entry -sMODULARIZE -sEXPORT_NAME=sqlite3InitModule -sDYNAMIC
 	-sEXPORTED_RUNTIME_METHODS=wasmMemory,HEAP8,HEAPU8,HEAP16,HEAPU16,HEAP32,HEAPU32,HEAP64,HEAPU64 \
 	$(patsubst %,-Xlinker --export=sqlite3_backup_%,init step finish)
 WASM_HOST_browser := -sENVIRONMENT=web,worker
-WASM_HOST_node := -sENVIRONMENT=node -sNODERAWFS --js-library packages/wasm/node-sync.js
+WASM_HOST_node := -sENVIRONMENT=node -sNODERAWFS --js-library packages/wasm/node-files.js
 
 # SQLite's script exports the module in Emscripten's stead.
-build/wasm/%/sqlite3.mjs: $(WASM_OBJECTS) build/wasm/scripts/ready packages/wasm/node-sync.js \
+build/wasm/%/sqlite3.mjs: $(WASM_OBJECTS) build/wasm/scripts/ready packages/wasm/node-files.js \
 		packages/targets/wasm.mk
 	@echo "linking $@"
 	@mkdir -p $(@D)

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Runs the main job with the wheel and the npm package of dist/, outside the checkout. It needs only
+# Runs the main job with the wheel and both npm packages of dist/, outside the checkout. It needs only
 # a POSIX shell, a Python that can load extensions, and Node 22, so it also runs on macOS and Windows.
 set -eu
 
@@ -30,3 +30,13 @@ const db = new DatabaseSync("node.db", { allowExtension: true });
 require("sqlite-invindex").load(db);
 db.exec(process.env.CREATE);
 db.prepare(process.env.QUERY).get().line'
+
+npm install --prefix . --offline --loglevel=error "$checkout"/dist/sqlite-invindex-wasm-*.tgz
+expect_line node --input-type=module --eval 'import fs from "node:fs";
+import initialize from "sqlite-invindex-wasm";
+const db = new (await initialize()).oo1.DB("wasm.db");
+db.exec("CREATE TABLE animals(name TEXT PRIMARY KEY, body)");
+for (const name of fs.readdirSync("animals"))
+  db.exec("INSERT INTO animals VALUES (?, ?)", { bind: [name, fs.readFileSync("animals/" + name, "utf8")] });
+db.exec(process.env.CREATE.replace(/dir=[^)]*/, "source=animals, text=body"));
+console.log(db.selectValue(process.env.QUERY))'
