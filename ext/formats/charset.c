@@ -5,44 +5,71 @@
 
 enum { MAX_LABEL_BYTES = 40, MAX_DECLARATION_BYTES = 1024, ELEMENTS_PAST_HEAD = 16 };
 
-// Pages that name an old standard use its vendor's extensions. A label that could be read as ASCII
-// is wrong if it says UTF-16.
+// The labels of the WHATWG Encoding Standard, without their punctuation, and a name for each that
+// every iconv knows. Pages that name an old standard use its vendor's extensions. A label that
+// could be read as ASCII is wrong if it says UTF-16.
 static const struct {
     const char *name, *labels;
 } MEANINGS[] = {
-    {"utf-8", " utf8 unicode-1-1-utf-8 utf-16 utf-16le utf-16be unicode ucs-2 "},
-    {"windows-1252", " iso-8859-1 iso8859-1 iso_8859-1 iso88591 latin1 l1 ascii us-ascii "
-                     "ansi_x3.4-1968 x-cp1252 x-user-defined "},
-    {"windows-1254", " iso-8859-9 iso8859-9 iso_8859-9 latin5 l5 "},
-    {"cp874", " iso-8859-11 tis-620 windows-874 "},
-    {"iso-8859-8", " iso-8859-8-i "},
-    {"gb18030", " gb2312 gb_2312-80 gbk x-gbk chinese "},
-    {"cp932", " shift_jis shift-jis sjis x-sjis ms_kanji windows-31j "},
-    {"euc-jp", " x-euc-jp "},
-    {"cp949", " euc-kr ks_c_5601-1987 korean windows-949 "},
-    {"macintosh", " x-mac-roman "},
-    {"mac-cyrillic", " x-mac-cyrillic "},
+    {"utf-8", " utf8 unicode11utf8 utf16 utf16le utf16be unicode ucs2 "},
+    {"windows-1250", " xcp1250 "},
+    {"windows-1251", " xcp1251 "},
+    {"windows-1252", " iso88591 iso885911987 latin1 l1 csisolatin1 isoir100 cp819 ibm819 ascii "
+                     "usascii ansix341968 xcp1252 xuserdefined "},
+    {"windows-1253", " xcp1253 "},
+    {"windows-1254", " iso88599 iso885991989 latin5 l5 csisolatin5 isoir148 xcp1254 "},
+    {"windows-1255", " xcp1255 "},
+    {"windows-1256", " xcp1256 "},
+    {"windows-1257", " xcp1257 "},
+    {"windows-1258", " xcp1258 "},
+    {"iso-8859-2", " iso885921987 latin2 l2 csisolatin2 isoir101 "},
+    {"iso-8859-3", " iso885931988 latin3 l3 csisolatin3 isoir109 "},
+    {"iso-8859-4", " iso885941988 latin4 l4 csisolatin4 isoir110 "},
+    {"iso-8859-5", " iso885951988 cyrillic csisolatincyrillic isoir144 "},
+    {"iso-8859-6", " iso885961987 arabic csisolatinarabic isoir127 asmo708 ecma114 iso88596e "
+                   "iso88596i csiso88596e csiso88596i "},
+    {"iso-8859-7",
+     " iso885971987 greek greek8 csisolatingreek isoir126 ecma118 elot928 suneugreek "},
+    {"iso-8859-8", " iso885981988 hebrew csisolatinhebrew isoir138 visual logical iso88598e "
+                   "iso88598i csiso88598e csiso88598i "},
+    {"iso-8859-10", " latin6 l6 csisolatin6 isoir157 "},
+    {"iso-8859-15", " l9 csisolatin9 "},
+    {"cp866", " 866 csibm866 "},
+    {"koi8-r", " koi8r koi koi8 cskoi8r "},
+    {"macintosh", " csmacintosh xmacroman "},
+    {"mac-cyrillic", " xmaccyrillic xmacukrainian "},
+    {"cp874", " iso885911 tis620 windows874 dos874 "},
+    {"gb18030", " gb2312 gb231280 csgb2312 csiso58gb231280 isoir58 gbk xgbk chinese "},
+    {"big5", " cnbig5 csbig5 xxbig5 "},
+    {"cp932", " shiftjis csshiftjis sjis xsjis mskanji windows31j "},
+    {"euc-jp", " xeucjp cseucpkdfmtjapanese "},
+    {"iso-2022-jp", " csiso2022jp "},
+    {"cp949", " euckr cseuckr ksc5601 ksc56011987 ksc56011989 csksc56011987 isoir149 korean "
+              "windows949 "},
 };
 
 // The label ends at a quote, a semicolon, a space or anything else that no name has.
 static void append_name(Task *task, Bytes text, Buffer *name) {
-    char label[MAX_LABEL_BYTES + 3] = " ";
-    size_t size = 0;
+    uint8_t label[MAX_LABEL_BYTES];
+    char plain[MAX_LABEL_BYTES + 3] = " ";
+    size_t size = 0, plain_size = 1;
     text = skip_white(text);
     for (; size < MIN(text.size, MAX_LABEL_BYTES); size++) {
         uint8_t byte = text.data[size];
         if (byte <= ' ' || byte > '~' || strchr("\"';,/>?", byte))
             break;
-        label[size + 1] = (char)ascii_lower(byte);
+        label[size] = (uint8_t)ascii_lower(byte);
+        if (!strchr("-_.:", byte))
+            plain[plain_size++] = (char)label[size];
     }
-    label[size + 1] = ' ';
+    plain[plain_size] = ' ';
     for (size_t i = 0; i < LENGTH_OF(MEANINGS); i++) {
-        if (strstr(MEANINGS[i].labels, label)) {
+        if (strstr(MEANINGS[i].labels, plain)) {
             buffer_append_text(task, name, MEANINGS[i].name);
             return;
         }
     }
-    buffer_append(task, name, (Bytes){(const uint8_t *)label + 1, size});
+    buffer_append(task, name, (Bytes){label, size});
 }
 
 // From `key = "label"`, in which the quotes are optional.

@@ -18,8 +18,8 @@ static bool open_converter(Task *task, const char *name, iconv_t *converter) {
     if (errno != EINVAL)
         return task_fail_os(task, "cannot convert from", bytes_of(name), c_library_error());
     return task_fail(task, SQLITE_ERROR,
-                     "unknown encoding '%s'; the choices are those of `iconv -l`, such as utf-8, "
-                     "latin1, windows-1252, utf-16, gbk and shift_jis",
+                     "unknown encoding '%s'; the choices include utf-8, latin1, windows-1252, "
+                     "utf-16, gbk and shift_jis",
                      name);
 }
 
@@ -68,6 +68,12 @@ bool encoding_find(Task *task, Encoding *encoding, const char *name) {
     for (unsigned unit = 4; unit > 0; unit /= 2)
         if (convert_sample(converter, (Bytes){(const uint8_t *)"\0\0\0", unit}, out).size)
             encoding->unit = unit;
+    // glibc's UCS-4 takes numbers that are no characters, and writes invalid UTF-8 for them.
+    if (encoding->unit == 4 && convert_sample(converter, bytes_of("\x7f\x7f\x7f\x7f"), out).size)
+        encoding->name =
+            convert_sample(converter, (Bytes){(const uint8_t *)"\0\0\0A", 4}, out).size == 1
+                ? "utf-32be"
+                : "utf-32le";
     encoding->is_single_byte = encoding->unit == 1 && !has_long_characters(converter);
     iconv_close(converter);
     return true;

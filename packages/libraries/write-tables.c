@@ -9,8 +9,8 @@
 
 #include "musl/table_codes.h"
 
-// Those that musl lacks, or reads in another way. Commas part the names of each, which are spelt as
-// musl compares them: in lower case, and without punctuation.
+// Those that musl lacks, lacks a name for, or reads in another way. Commas part the names of each,
+// which are spelt as musl compares them: in lower case, and without punctuation.
 static const struct {
     const char *name, *aliases;
 } ENCODINGS[] = {
@@ -18,7 +18,7 @@ static const struct {
     {"cp932", "cp932,ms932,windows31j"},
     {"euc-jp", "eucjp"},
     {"gb2312", "gb2312,euccn"},
-    {"gbk", "gbk,cp936,windows936"},
+    {"gbk", "gbk,cp936,ms936,windows936"},
     {"big5", "big5,bigfive,cp950"},
     {"euc-kr", "euckr"},
     {"cp949", "cp949,uhc"},
@@ -28,8 +28,17 @@ static const struct {
     {"mac-cyrillic", "maccyrillic"},
     {"cp852", "cp852,ibm852"},
     {"cp866", "ibm866"},
-    {"latin2", "latin2"},
-    {"latin5", "latin5"},
+    {"cp437", "ibm437"},
+    {"cp850", "ibm850"},
+    {"latin1", "l1"},
+    {"latin2", "latin2,l2"},
+    {"latin3", "latin3,l3"},
+    {"latin4", "latin4,l4"},
+    {"latin5", "latin5,l5"},
+    {"latin6", "latin6,l6"},
+    {"latin7", "latin7,l7"},
+    {"latin8", "latin8,l8"},
+    {"latin10", "latin10,l10"},
 };
 
 static uint16_t nodes[MOST_NODES][256];

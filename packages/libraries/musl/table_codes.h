@@ -6,7 +6,7 @@
 
 enum { FIRST_NODE = 0xd800, MOST_NODES = 0x800, NO_CHARACTER = 0xffff };
 
-// musl numbers its own kinds of encoding below this, in a byte.
-enum { FIRST_TABLE_TYPE = 0351 };
+// musl has a byte for the type of each encoding, and leaves these unused.
+enum { FIRST_TABLE_TYPE = 0201, LAST_TABLE_TYPE = 0277 };
 
 enum { GB18030_FIRST_PLANE_CODES = 39420 };
