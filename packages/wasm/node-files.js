@@ -1,14 +1,15 @@
 // Linked into the module for Node, to mend Emscripten's use of real files.
 addToLibrary({
-  // SQLite takes only a leading slash for the start of an absolute path, so on Windows it makes
-  // `/C:\notes/a.db` of `a.db`, and `/C:\notes/D:\b.db` of `D:\b.db`. Each system call starts from
-  // the last drive or share instead.
-  $readWindowsPaths__deps: ["$SYSCALLS"],
+  // To SQLite and the C library, an absolute path starts with a slash. So on Windows the current
+  // directory is given one, which makes `/C:\notes/a.db` of `a.db`, and `/C:\notes/D:\b.db` of
+  // `D:\b.db`. Each system call then starts from the last drive or share.
+  $readWindowsPaths__deps: ["$FS", "$SYSCALLS"],
   $readWindowsPaths__postset: "if (process.platform === 'win32') readWindowsPaths();",
   $readWindowsPaths: () => {
     const { getStr, calculateAt } = SYSCALLS;
     /** @param {string} path */
     const fromRoot = (path) => path.replace(/^.*\/(?=[a-z]:|\\\\)/i, "");
+    FS.cwd = () => `/${process.cwd()}`;
     SYSCALLS.getStr = (pointer) => fromRoot(getStr(pointer));
     SYSCALLS.calculateAt = (...parts) => fromRoot(calculateAt(...parts));
   },

@@ -3,7 +3,7 @@ export {};
 
 declare global {
   function addToLibrary(functions: Record<string, unknown>): void;
-  const FS: { getStreamChecked(fd: number): { nfd: number } };
+  const FS: { cwd(): string; getStreamChecked(fd: number): { nfd: number } };
   const SYSCALLS: {
     getStr(pointer: number): string;
     calculateAt(directory: number, path: string, mayBeEmpty?: boolean): string;
