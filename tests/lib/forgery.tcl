@@ -1,7 +1,7 @@
 # Rewrites the stored index `idx` of the connection `db`, which has one segment and two columns, and gives each row
 # the checksum that fits it. Damage does not do that; an author of a hostile database does.
 
-testConstraint forgery [file exists $ROOT/build/static/xxh3.so]
+testConstraint forgery [expr {$tcl_platform(platform) eq "unix" && [file exists $ROOT/build/static/xxh3.so]}]
 
 namespace eval forgery {
     variable STREAMS {dictionary postings lengths ends keys records stamps positions spans lists}
