@@ -2,6 +2,7 @@
 
 #include "base/sql.h"
 #include "base/sql_text.h"
+#include "vtab/branches.h"
 #include "vtab/running_sql.h"
 
 enum { FIRST_SQLITE_THAT_PLACES_PATTERNS = 3051000 };
@@ -42,27 +43,12 @@ static bool has_outer_join(const char *sql) {
     return false;
 }
 
-// Whether there is an OR, and the name stands beside an `=` or before an IN.
-static bool may_branch_on(const char *sql, const char *name) {
-    bool has_or = false, is_compared = false, follows_equals = false, follows_name = false;
-    for (SqlScan scan = {.rest = sql}; sql_scan_next(&scan);) {
-        bool is_equals = sql_token_is(scan.token, "="), is_dot = sql_token_is(scan.token, ".");
-        is_compared |= follows_name && (is_equals || sql_token_is(scan.token, "IN"));
-        follows_name = sql_token_is(sql_token_unquoted(scan.token), name);
-        is_compared |= follows_name && follows_equals;
-        // A table's name and a dot may come between the two.
-        follows_equals = is_equals || (follows_equals && (is_dot || *scan.rest == '.'));
-        has_or |= sql_token_is(scan.token, "OR");
-    }
-    return has_or && is_compared;
-}
-
 static bool may_branch_on_context(const char *sql) {
-    return may_branch_on(sql, "context");
+    return gives_apart_from_query(sql, "context");
 }
 
 static bool may_branch_on_settings(const char *sql) {
-    return may_branch_on(sql, "settings");
+    return gives_apart_from_query(sql, "settings");
 }
 
 // False also if an authorizer denies or ignores the PRAGMA.

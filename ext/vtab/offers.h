@@ -4,8 +4,7 @@
 // - Before 3.51, the pattern of `idx LEFT JOIN t ON word GLOB p` comes as if it stood in WHERE.
 //   So does a `<>` there.
 // - LIKE and GLOB are known by name alone, though the program may have functions of its own.
-// - A parameter that seems not to be given may have values in the branches of an OR, which older
-//   releases show only apart from the rest of WHERE.
+// - A parameter that seems not to be given may have values in an OR: see branches.h.
 //
 // Nothing that the planner sees tells these from the usual cases. So a plan takes each as an
 // offer, and no row is left out because of an offer until it has been checked.
