@@ -18,6 +18,15 @@ static inline bool starts_with_word(Bytes text, const char *word) {
     return !word[at];
 }
 
+// Each of `names` has a space before and after it.
+static inline bool is_among(const char *name, const char *names) {
+    size_t size = strlen(name);
+    for (const char *at = names; size > 0 && (at = strstr(at + 1, name));)
+        if (at[-1] == ' ' && at[size] == ' ')
+            return true;
+    return false;
+}
+
 // All that follows the first `key = `, or `key: `; or nothing.
 static inline Bytes value_after(Bytes text, const char *key, uint8_t sign) {
     for (size_t at = 0; at < text.size; at++) {

@@ -51,20 +51,19 @@ static const struct {
 // The label ends at a quote, a semicolon, a space or anything else that no name has.
 static void append_name(Task *task, Bytes text, Buffer *name) {
     uint8_t label[MAX_LABEL_BYTES];
-    char plain[MAX_LABEL_BYTES + 3] = " ";
-    size_t size = 0, plain_size = 1;
+    char plain[MAX_LABEL_BYTES + 1] = "";
+    size_t size = 0, plain_size = 0;
     text = skip_white(text);
     for (; size < MIN(text.size, MAX_LABEL_BYTES); size++) {
         uint8_t byte = text.data[size];
         if (byte <= ' ' || byte > '~' || strchr("\"';,/>?", byte))
             break;
-        label[size] = (uint8_t)ascii_lower(byte);
+        label[size] = ascii_lower(byte);
         if (!strchr("-_.:", byte))
             plain[plain_size++] = (char)label[size];
     }
-    plain[plain_size] = ' ';
     for (size_t i = 0; i < LENGTH_OF(MEANINGS); i++) {
-        if (strstr(MEANINGS[i].labels, plain)) {
+        if (is_among(plain, MEANINGS[i].labels)) {
             buffer_append_text(task, name, MEANINGS[i].name);
             return;
         }

@@ -4,8 +4,6 @@
 #include "formats/ascii.h"
 #include "formats/charset.h"
 
-#include <stdio.h>
-
 enum {
     BLOCK = ROLE_BLOCK,
     CELL = ROLE_CELL,
@@ -75,12 +73,6 @@ static unsigned role_of(Task *task, Page *page, const Element *element) {
     // A page that hides its whole body means a script to show it.
     bool is_whole = element_is(element, "body") || element_is(element, "html");
     return !is_whole && hides_itself(element) ? HIDDEN : role;
-}
-
-static bool is_among(const char *name, const char *names) {
-    char spaced[16];
-    return snprintf(spaced, sizeof spaced, " %s ", name) < (int)sizeof spaced &&
-           strstr(names, spaced);
 }
 
 static bool is_ended_by(const char *open_name, const Element *element) {
